@@ -1,0 +1,69 @@
+"""What the benchmarks share: the data folder, clocks, and Markdown tables."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import lnpc
+
+Result = TypeVar("Result")
+
+NETWORK_OF = {
+    "yeast-physical": "yeast-physical",
+    "yeast-mixed": "yeast-mixed",
+    "cascade-1": "cascade",
+    "cascade-2": "cascade",
+    "cascade-3": "cascade",
+    "yeast-bp": "yeast-string",
+    "human-bp": "human",
+    "human-all": "human",
+}
+
+
+def data_folder() -> Path:
+    if "LNPC_DATA" not in os.environ:
+        sys.exit("Set LNPC_DATA to the folder of data sets that docs/benchmarks.md describes.")
+    return Path(os.environ["LNPC_DATA"])
+
+
+def prepared_files(name: str) -> tuple[Path, Path]:
+    folder = data_folder() / "prepared"
+    return folder / f"{NETWORK_OF[name]}.network.tsv.gz", folder / f"{name}.labels.tsv.gz"
+
+
+def prepared(name: str) -> lnpc.Dataset:
+    """A prepared set with all its terms, as they are listed."""
+    return lnpc.load(*prepared_files(name), min_proteins=1)
+
+
+def timed(work: Callable[[], Result]) -> tuple[float, Result]:
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def run_python(*words: Any) -> tuple[float, float]:
+    """Run Python in a new process; return its seconds and peak gigabytes."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {words}")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
+
+
+def run_command(*words: Any) -> tuple[float, float]:
+    """Run `lnpc` in a new process; return its seconds and peak gigabytes."""
+    return run_python("-m", "lnpc", *words)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Print each row as soon as it is ready."""
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |", flush=True)

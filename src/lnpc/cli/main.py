@@ -1,0 +1,58 @@
+"""The `lnpc` command: choose a subcommand, run it, and turn its errors into one message."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from lnpc import __version__
+from lnpc.cli import terminal
+from lnpc.errors import InputError, LnpcError
+
+# Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
+COMMANDS = {
+    "demo": "predict on the built-in synthetic example, offline",
+    "predict": "predict functions, with probabilities and calls",
+    "evaluate": "compare methods on held-out proteins",
+    "inspect": "show what was read, matched and left out, and why",
+    "explain": "show the evidence for a prediction",
+    "rank": "find more proteins like those of a gene list",
+    "fetch": "download and cache an organism's public data",
+    "batch": "run a table of jobs, on this machine or a cluster",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = _parser(words[0] if words else None).parse_args(words)
+    try:
+        from lnpc.threads import set_threads
+
+        set_threads(arguments.threads)
+        with terminal.progress_shown():
+            return int(arguments.run(arguments))
+    except LnpcError as error:
+        terminal.say(f"lnpc: {error}")
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        terminal.say("lnpc: interrupted")
+        return 130
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lnpc", description="Predict what proteins do from the network of their interactions."
+    )
+    parser.add_argument("--version", action="version", version=f"lnpc {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
+        if name == chosen:
+            module = import_module(f"lnpc.cli.{name}")
+            module.add_arguments(command)
+            command.add_argument(
+                "--threads", type=int, metavar="N", help="use at most N threads (default: all allowed)"
+            )
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,267 @@
+"""`Dataset`: networks and labels, aligned and immutable."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from lnpc.arrays import Floats, Ints, Mask, Sparse
+from lnpc.errors import InputError
+from lnpc.graph import Graph, frozen
+from lnpc.hierarchy import Hierarchy
+
+
+class Part(NamedTuple):
+    """Terms that share one set of annotated proteins. This is what a method is fitted to."""
+
+    aspect: str
+    columns: Ints
+    """Where `data.terms` stand in the whole data set."""
+    data: "Dataset"
+    background: bool
+    """The terms had no annotated negative, so every other protein stands in as one."""
+
+
+class Dataset:
+    """n proteins, their networks, and their labels for K terms. Rows and columns keep the order given.
+
+    Args:
+        adjacency: an n × n matrix, or a list or dictionary of them. A link given in one direction
+            holds in both, with the larger weight; self-links are dropped.
+        labels: n × K, of zeros and ones. With a hierarchy they are closed upward.
+        proteins, terms: distinct names; by default the row and column numbers.
+        aspects: the aspect of each term, such as "P", "F" or "C"; by default "" for all.
+        annotated: a mask of the proteins that count as negatives where they lack a label, or one
+            mask for each aspect. Proteins with a label always count.
+        excluded: n × K pairs known to be false (NOT).
+        stated: n × K pairs that the source states on evidence that was left out.
+        hierarchy: which terms imply which.
+        symbols, term_names: readable names, "" where there is none.
+        dubious: a mask of the proteins that are probably not real genes.
+        provenance: what was read, matched and left out, as plain JSON values.
+
+    >>> data = Dataset([[0, 1, 0], [1, 0, 1], [0, 1, 0]], [[1, 0], [0, 1], [0, 0]], proteins=["a", "b", "c"])
+    >>> data.annotated, data.hide(["a"]).annotated
+    (array([ True,  True, False]), array([False,  True, False]))
+    """
+
+    graph: Graph
+    proteins: tuple[str, ...]
+    terms: tuple[str, ...]
+    aspects: tuple[str, ...]
+    labels: Sparse
+    excluded: Sparse
+    stated: Sparse
+    annotated_in: Mapping[str, Mask]
+    hierarchy: Hierarchy | None
+    symbols: tuple[str, ...]
+    term_names: tuple[str, ...]
+    dubious: Mask
+    provenance: Mapping[str, Any]
+
+    def __init__(
+        self,
+        adjacency: Any,
+        labels: Any,
+        proteins: Iterable[Any] | None = None,
+        terms: Iterable[Any] | None = None,
+        *,
+        aspects: Sequence[str] | None = None,
+        annotated: Any = None,
+        excluded: Any = None,
+        stated: Any = None,
+        hierarchy: Hierarchy | None = None,
+        symbols: Sequence[str] | None = None,
+        term_names: Sequence[str] | None = None,
+        dubious: Any = None,
+        provenance: Mapping[str, Any] | None = None,
+    ) -> None:
+        graph = adjacency if isinstance(adjacency, Graph) else Graph(_named_networks(adjacency))
+        labels = _pairs("labels", labels)
+        n, k = graph.size, labels.shape[1]
+        if labels.shape[0] != n:
+            raise InputError(f"the network has {n} proteins, but the labels have {labels.shape[0]} rows")
+        excluded, stated = _pairs("excluded", excluded, (n, k)), _pairs("stated", stated, (n, k))
+        if hierarchy is not None:
+            if len(hierarchy) != k:
+                raise InputError(f"the hierarchy has {len(hierarchy)} terms, but the labels have {k}")
+            labels, stated = hierarchy.with_ancestors(labels), hierarchy.with_ancestors(stated)
+        aspects = _texts("aspects", aspects, k)
+        self.__dict__.update(
+            graph=graph,
+            proteins=_distinct_names("proteins", proteins, n),
+            terms=_distinct_names("terms", terms, k),
+            aspects=aspects,
+            labels=frozen(labels.astype(np.float32)),
+            excluded=frozen(excluded),
+            stated=frozen(stated > labels),
+            annotated_in=_annotated_by_aspect(labels, aspects, annotated),
+            hierarchy=hierarchy,
+            symbols=_texts("symbols", symbols, n),
+            term_names=_texts("term_names", term_names, k),
+            dubious=_mask("dubious", dubious, n),
+            provenance=dict(provenance or {}),
+        )
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("a Dataset is immutable")
+
+    def __repr__(self) -> str:
+        return (
+            f"<Dataset: {len(self.proteins):,} proteins, {self.links:,} links, "
+            f"{len(self.terms):,} terms, {self.annotated.sum():,} annotated>"
+        )
+
+    @property
+    def networks(self) -> Mapping[str, Sparse]:
+        """Each network by name, over all the proteins."""
+        return self.graph.networks
+
+    @property
+    def adjacency(self) -> Sparse:
+        """The one network, or the sum of several scaled to equal total weight."""
+        return self.graph.adjacency
+
+    @property
+    def links(self) -> int:
+        """The number of linked pairs of proteins."""
+        return int(self.adjacency.nnz) // 2
+
+    @cached_property
+    def annotated(self) -> Mask:
+        """The proteins annotated in any aspect; `annotated_in` has a mask for each."""
+        size = len(self.proteins)
+        return _mask("annotated", np.any([np.zeros(size, bool), *self.annotated_in.values()], axis=0), size)
+
+    @cached_property
+    def members(self) -> Sparse:
+        """The labels as K × n: row t holds the proteins with term t."""
+        return self.labels.T.tocsr()
+
+    @cached_property
+    def term_sizes(self) -> Ints:
+        """The number of proteins with each term."""
+        return np.diff(self.members.indptr)
+
+    def label_block(self, terms: slice | Ints) -> Floats:
+        """Some columns of the labels, as a new dense float32 array with a row for each protein."""
+        return self.members[terms].T.toarray(order="C")
+
+    def hide(self, proteins: Any) -> "Dataset":
+        """Make proteins unannotated. They are given by name, by row number or as a mask."""
+        keep = ~self.mask_of(proteins)
+        rows = sparse.diags_array(keep, dtype=bool, format="csr")
+        return self._with(
+            labels=frozen(rows @ self.labels),
+            excluded=frozen(rows @ self.excluded),
+            stated=frozen(rows @ self.stated),
+            annotated_in={aspect: mask & keep for aspect, mask in self.annotated_in.items()},
+        )
+
+    def mask_of(self, proteins: Any) -> Mask:
+        """A mask of proteins given by name, by row number or as a mask."""
+        if isinstance(proteins, str):
+            proteins = [proteins]
+        chosen = proteins if isinstance(proteins, np.ndarray) else np.array(list(proteins))
+        size = len(self.proteins)
+        if chosen.dtype == bool:
+            return _mask("proteins", chosen, size)
+        rows = range(size) if chosen.dtype.kind in "iu" else self.proteins
+        row_of = {key: row for row, key in enumerate(rows)}
+        mask = np.zeros(size, bool)
+        try:
+            mask[[row_of[key] for key in chosen.tolist()]] = True
+        except KeyError as error:
+            raise InputError(f"the data set has no protein {error}") from None
+        return mask
+
+    def select_terms(self, columns: Ints) -> "Dataset":
+        """Keep some terms. Who is annotated does not change."""
+        if np.array_equal(columns, np.arange(len(self.terms))):
+            return self
+        aspects = tuple(self.aspects[column] for column in columns)
+        return self._with(
+            terms=tuple(self.terms[column] for column in columns),
+            term_names=tuple(self.term_names[column] for column in columns),
+            aspects=aspects,
+            labels=frozen(self.labels[:, columns]),
+            excluded=frozen(self.excluded[:, columns]),
+            stated=frozen(self.stated[:, columns]),
+            annotated_in={aspect: self.annotated_in[aspect] for aspect in dict.fromkeys(aspects)},
+            hierarchy=None if self.hierarchy is None else self.hierarchy.among(columns),
+        )
+
+    def parts(self) -> list[Part]:
+        """Split the terms by aspect, and set apart those that need a background."""
+        parts = []
+        for aspect, annotated in self.annotated_in.items():
+            in_aspect = np.array(self.aspects) == aspect
+            lacks_negatives = (self.term_sizes == annotated.sum()) & annotated.any()
+            for background in (False, True):
+                columns = np.flatnonzero(in_aspect & (lacks_negatives == background))
+                if len(columns):
+                    data = self.select_terms(columns)
+                    if background:
+                        data = data._with(annotated_in={aspect: np.ones_like(annotated)})
+                    parts.append(Part(aspect, columns, data, background))
+        return parts
+
+    def _with(self, **changes: Any) -> "Dataset":
+        """A copy with some fields replaced, unchecked, and no cached value carried over."""
+        copy = object.__new__(Dataset)
+        copy.__dict__.update({field: self.__dict__[field] for field in Dataset.__annotations__} | changes)
+        return copy
+
+
+def _named_networks(given: Any) -> Mapping[str, Any]:
+    if isinstance(given, Mapping):
+        return given
+    if isinstance(given, list | tuple) and all(np.ndim(item) == 2 for item in given):
+        return {f"network {number}": item for number, item in enumerate(given, 1)}
+    return {"network": given}
+
+
+def _pairs(name: str, given: Any, shape: tuple[int, int] | None = None) -> Sparse:
+    try:
+        matrix = sparse.csr_array(shape if given is None else given, dtype=np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a matrix of zeros and ones") from error
+    if matrix.ndim != 2 or (shape and matrix.shape != shape):
+        raise InputError(f"{name} must be proteins × terms, not of shape {matrix.shape}")
+    if not ((matrix.data == 0) | (matrix.data == 1)).all():
+        raise InputError(f"{name} must hold only zeros and ones")
+    return matrix != 0
+
+
+def _texts(name: str, given: Iterable[Any] | None, count: int) -> tuple[str, ...]:
+    texts = ("",) * count if given is None else tuple(map(str, given))
+    if len(texts) != count:
+        raise InputError(f"{name} must have {count} entries, not {len(texts)}")
+    return texts
+
+
+def _distinct_names(name: str, given: Iterable[Any] | None, count: int) -> tuple[str, ...]:
+    names = _texts(name, range(count) if given is None else given, count)
+    if len(set(names)) < count:
+        raise InputError(f"{name} must be distinct, but {Counter(names).most_common(1)[0][0]!r} is repeated")
+    return names
+
+
+def _mask(name: str, given: Any, count: int) -> Mask:
+    mask = np.zeros(count, bool) if given is None else np.array(given, bool)
+    if mask.shape != (count,):
+        raise InputError(f"{name} must be a mask of {count} proteins, not of shape {mask.shape}")
+    mask.flags.writeable = False
+    return mask
+
+
+def _annotated_by_aspect(labels: Sparse, aspects: tuple[str, ...], given: Any) -> dict[str, Mask]:
+    masks = {}
+    for aspect in dict.fromkeys(aspects):
+        declared = given.get(aspect) if isinstance(given, Mapping) else given
+        labelled = labels @ (np.array(aspects) == aspect)
+        masks[aspect] = labelled | _mask("annotated", declared, labels.shape[0])
+    return masks

@@ -1,0 +1,1 @@
+"""Solvers and kernels. Arrays only: nothing here knows any biology."""

@@ -1,0 +1,51 @@
+"""The methods, behind one protocol. A new method is one file with a `fit` function, and one line here."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol
+
+from lnpc.errors import InputError
+
+if TYPE_CHECKING:
+    from lnpc.arrays import Floats
+    from lnpc.dataset import Dataset
+
+DEFAULT_METHOD = "ensemble"
+
+METHODS = {
+    "ensemble": "kernel regression, diffusion and function correlation, with learned weights",
+    "lnpc": "Laplacian network partitioning with function correlations (Wang 2013)",
+    "lnp": "Laplacian network partitioning (Wang 2013)",
+    "majority": "weighted vote of the neighbours (Schwikowski 2000)",
+    "iterative-majority": "fewest disagreeing links, by simulated annealing (Vazquez 2003)",
+    "chi-square": "enrichment among the neighbours (Hishigaki 2001)",
+    "functional-flow": "flow from the annotated proteins (Nabieva 2005)",
+    "hopfield": "local search in a Hopfield network (Karaoz 2004)",
+    "fs-weight": "vote of first and second neighbours (Chua 2006)",
+    "genemania": "Gaussian field label propagation (Mostafavi 2008)",
+    "sinksource": "propagation with the annotated proteins fixed (Law 2021)",
+    "logistic": "logistic regression on adjacency rows, as in GenePlexus",
+    "naive": "null: the term's frequency",
+    "degree": "null: the protein's degree",
+}
+
+
+class Model(Protocol):
+    """A method fitted to one part of a data set."""
+
+    def score(self, terms: slice) -> Floats:
+        """Scores for every protein and a block of terms; higher is likelier. Threads call this at once."""
+
+
+class Method(Protocol):
+    """Fits a data set whose terms all share `data.annotated`, as those of `Dataset.parts` do."""
+
+    def __call__(self, data: Dataset, seed: int) -> Model: ...
+
+
+def method_named(name: str) -> Method:
+    """The `fit` function of a method."""
+    if name not in METHODS:
+        raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
+    return import_module(f"lnpc.methods.{name.replace('-', '_')}").fit

@@ -1,0 +1,71 @@
+"""`Prediction`: probabilities and calls, and how far to trust them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lnpc.arrays import Floats, Ints, Mask
+from lnpc.dataset import Dataset, Part
+from lnpc.methods import Model
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class HeldOutQuality:
+    """How the annotated proteins were predicted with their own labels hidden."""
+
+    average_precision: Floats
+    """For each term; NaN without a positive."""
+    precision: Floats
+    """Of each term's calls; NaN without a call."""
+    recall: Floats
+    """Of each term's calls; NaN without a positive."""
+    pairs: Ints
+    """Degree groups × probability bins: the pairs of protein and term in each."""
+    positives: Ints
+    """Likewise, the pairs that were true."""
+    stated: Floats
+    """Likewise, the sum of the probabilities."""
+    degree_floors: Ints
+    """The fewest links of each degree group."""
+    probability_floors: Floats
+    """The lowest probability of each bin."""
+    proteins_by_degree: Ints
+    """The annotated proteins in each degree group, counted once for each aspect."""
+    first_right_by_degree: Ints
+    """Those whose most probable term was true."""
+
+
+@dataclass(frozen=True, repr=False)
+class Prediction:
+    """What `predict` returns. The arrays are n × K, in the data set's order."""
+
+    data: Dataset
+    method: str
+    boundary: str
+    seed: int
+    probabilities: Floats
+    """Known pairs have 1."""
+    calls: Mask
+    """Known pairs, and those in `data.stated`, are not calls."""
+    has_evidence: Mapping[str, Mask]
+    """For each aspect, the proteins that another protein's label can reach through the network."""
+    expected_precision: float | None
+    """The share of the calls for unannotated proteins that should be right; None if it is unknown."""
+    quality: HeldOutQuality
+    network_weights: Mapping[str, float]
+    """Each network's share, summing to 1. Only the ensemble learns them."""
+    models: tuple[tuple[Part, Model], ...]
+
+    def __repr__(self) -> str:
+        return f"<Prediction by {self.method}: {self.calls.sum():,} calls on {self.data!r}>"
+
+    def to_frame(self, top: int = 10, proteins: Any = None) -> pl.DataFrame:
+        """Each protein's best `top` new terms and every call, as in `predictions.tsv`."""
+        from lnpc.shortlist import shortlist
+
+        return shortlist(self, top, proteins)

@@ -1,0 +1,74 @@
+"""One bound on the threads of Numba's kernels, BLAS and Polars, and the pool that runs blocks of work."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeVar
+
+from lnpc import progress
+from lnpc.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+BLOCK = 64  # terms solved together: a row of a block is four cache lines
+
+_limit: int | None = None
+
+
+def set_threads(count: int | None = None) -> None:
+    """Use at most `count` threads; by default, the process's CPU allowance.
+
+    Polars fixes its pool when it is imported, so call this before reading any file.
+    """
+    global _limit
+    if count is not None and count < 1:
+        raise InputError(f"the number of threads must be at least 1, not {count}")
+    _limit = count
+    os.environ["POLARS_MAX_THREADS"] = str(thread_count())
+    _blas().limit(limits=thread_count())
+
+
+def thread_count() -> int:
+    """The threads that lnpc may use."""
+    return min(_limit or _allowance(), _allowance())
+
+
+def blocks(count: int, width: int = BLOCK) -> list[slice]:
+    """Cut `range(count)` into consecutive slices."""
+    return [slice(start, min(start + width, count)) for start in range(0, count, width)]
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], description: str) -> list[Result]:
+    """Apply `work` to each item on a pool of threads, keeping their order.
+
+    `work` should spend its time in NumPy or in kernels that release the GIL, and not call this again.
+    """
+    queue = list(items)
+    results = []
+    with (
+        progress.step(description, len(queue)) as advance,
+        _blas().limit(limits=1),
+        ThreadPoolExecutor(thread_count()) as pool,
+    ):
+        # An error or Ctrl-C closes the iterator, which cancels the items that have not started.
+        for result in pool.map(work, queue):
+            results.append(result)
+            advance()
+    return results
+
+
+@cache
+def _allowance() -> int:
+    from joblib import cpu_count  # knows of affinity masks and container quotas
+
+    return int(cpu_count())
+
+
+@cache
+def _blas() -> Any:
+    import scipy.linalg  # noqa: F401  (SciPy has its own BLAS, which must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
