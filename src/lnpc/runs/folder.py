@@ -1,0 +1,156 @@
+"""Write a run folder whole or not at all, and touch no file that lnpc did not write."""
+
+import os
+import platform
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from lnpc.errors import InputError, LnpcError
+from lnpc.runs.record import RECORD, checksum, heading, read_record, write_json
+from lnpc.runs.signals import uninterrupted, unwinding_on_termination
+
+_WORKSPACE = f".lnpc-partial-{platform.node()}-"
+
+
+def check_writable(path: str | os.PathLike[str], names: Iterable[str] = ()) -> None:
+    """Raise `InputError` now if a run with files of these names could not be saved in `path` later."""
+    folder = Path(path)
+    try:
+        with _workspace(folder):
+            _replaceable(folder, names)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from error
+
+
+@contextmanager
+def new_run(path: str | os.PathLike[str], record: Mapping[str, Any]) -> Iterator[Path]:
+    """Yield an empty folder to write in. If all goes well, its files replace the earlier run in `path`.
+
+    `record` is read when the block ends, and becomes `run.json`, with the versions and the list of files.
+    """
+    folder = Path(path)
+    try:
+        with unwinding_on_termination(), _workspace(folder) as workspace:
+            staging = workspace / "new"
+            staging.mkdir()
+            yield staging
+            files = sorted(file for file in staging.rglob("*") if file.is_file())
+            outputs = {file.relative_to(staging).as_posix(): checksum(file) for file in files}
+            write_json({**heading(), **record, "outputs": outputs}, staging / RECORD)
+            for file in (*files, staging / RECORD):
+                _flush(file)
+            earlier = _replaceable(folder, outputs)
+            with uninterrupted():
+                _swap(folder, workspace, earlier, list(outputs))
+                _tidy(folder, earlier)
+    except OSError as error:
+        raise LnpcError(f"cannot write to {folder}: {error.strerror or error}; it is unchanged") from error
+
+
+def intact_files(folder: Path, record: Mapping[str, Any]) -> list[str]:
+    """The files that a record lists and that are still as lnpc wrote them.
+
+    Anyone can edit the list, so a name counts only if it stays inside the folder and its checksum agrees.
+    """
+    return [
+        name
+        for name, written in record["outputs"].items()
+        if _is_inside(folder, name) and (folder / name).is_file() and checksum(folder / name) == written
+    ]
+
+
+def _is_inside(folder: Path, name: str) -> bool:
+    """Whether the name leads straight into the folder, by no link and no `..`."""
+    relative = PurePosixPath(name)
+    if relative.anchor or Path(name).anchor or relative.as_posix() != name or "\0" in name:
+        return False
+    return os.path.realpath(folder / name) == str(folder.resolve() / name)
+
+
+def _replaceable(folder: Path, names: Iterable[str]) -> list[str]:
+    """The earlier run's files. Raises if any other file is in the way of `names`."""
+    try:
+        record = read_record(folder) if os.path.lexists(folder / RECORD) else {"outputs": {}}
+    except InputError as error:
+        raise InputError(f"{error}. It is left alone: move it, or choose another output folder") from None
+    earlier = intact_files(folder, record)
+    for name in names:
+        for parent in PurePosixPath(name).parents[:-1]:
+            if (folder / parent).is_symlink() or (folder / parent).is_file():
+                raise _in_the_way(folder / parent, "is not a plain folder")
+        if os.path.lexists(folder / name) and name not in earlier:
+            listed = name in record["outputs"]
+            raise _in_the_way(folder / name, "was changed after lnpc wrote it" if listed else "is not lnpc's")
+    return earlier
+
+
+def _in_the_way(path: Path, reason: str) -> InputError:
+    return InputError(f"{path} {reason}, so it is left alone: move it, or choose another output folder")
+
+
+@contextmanager
+def _workspace(folder: Path) -> Iterator[Path]:
+    """A hidden folder inside `folder`, so on the same disk. Folders made for it go too, if left empty."""
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder")
+    made = [parent for parent in (folder, *folder.parents) if not parent.exists()]
+    workspace = None
+    try:
+        with uninterrupted():
+            folder.mkdir(parents=True, exist_ok=True)
+            workspace = Path(tempfile.mkdtemp(prefix=f"{_WORKSPACE}{os.getpid()}-", dir=folder))
+        yield workspace
+    finally:
+        with uninterrupted():
+            if workspace:
+                shutil.rmtree(workspace, ignore_errors=True)
+            _remove_if_empty(made)
+
+
+def _swap(folder: Path, workspace: Path, earlier: list[str], names: list[str]) -> None:
+    """Move the earlier run out and the new one in, or put everything back.
+
+    The record changes between the two, so that even after a power cut it lists every file that is there.
+    """
+    leaving = [*earlier, RECORD] if (folder / RECORD).exists() else []
+    moves = [(folder / name, workspace / "old" / name) for name in leaving]
+    moves += [(workspace / "new" / name, folder / name) for name in (RECORD, *names)]
+    made = {target.parent for _, target in moves if not target.parent.exists()}
+    done = []
+    try:
+        for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.rename(target)
+            done.append((source, target))
+    except BaseException:
+        for source, target in reversed(done):
+            target.rename(source)
+        _remove_if_empty(made)
+        raise
+
+
+def _tidy(folder: Path, earlier: list[str]) -> None:
+    """Remove the earlier run's emptied folders, and what a killed process of this machine left."""
+    import psutil
+
+    _remove_if_empty({(folder / name).parent for name in earlier})
+    for entry in folder.iterdir():
+        process = entry.name.removeprefix(_WORKSPACE).partition("-")[0]
+        if entry.name.startswith(_WORKSPACE) and process.isdecimal() and not psutil.pid_exists(int(process)):
+            shutil.rmtree(entry, ignore_errors=True)
+
+
+def _remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _flush(path: Path) -> None:
+    """Some file systems report a full disk only now."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
