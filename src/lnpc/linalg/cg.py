@@ -1,0 +1,176 @@
+"""Block conjugate gradients: many right-hand sides share each pass over the matrix."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lnpc.arrays import Floats, Sparse
+from lnpc.errors import ConvergenceError
+from lnpc.linalg.jit import kernel
+from lnpc.linalg.products import as_block, multiply_block, new_block
+from lnpc.threads import BLOCK, blocks
+
+QUICK_STEPS = 100  # interaction networks need 7 to 40
+
+
+class System:
+    """The symmetric positive definite matrix diag(diagonal) − links + factor · diag(signs) · factorᵀ.
+
+    `links` is sparse and non-negative. `factor` is a few dense columns, or sparse. `signs` default to 1.
+    """
+
+    def __init__(
+        self, diagonal: Floats, links: Sparse | None = None, factor: Any = None, signs: Floats | None = None
+    ) -> None:
+        n = len(diagonal)
+        self.diagonal = np.asarray(diagonal, np.float64)
+        self.links = sparse.csr_array((n, n) if links is None else links, dtype=np.float64)
+        self.factor = sparse.csr_array((n, 0) if factor is None else factor, dtype=np.float64)
+        self.signs = np.ones(self.factor.shape[1]) if signs is None else signs
+        # Working at unit scale keeps float32 clear of overflow, whatever the unit of the weights.
+        whole_diagonal = self.diagonal + self.factor.power(2) @ self.signs
+        self._scale = float(whole_diagonal.mean()) if n else 1.0
+        self._jacobi = self._scale / whole_diagonal
+        self._single = self._stacked(np.float32)
+
+    def __matmul__(self, dense: Floats) -> Floats:
+        """The product in float64, for checks and single vectors."""
+        low_rank = self.factor @ (self.signs * (self.factor.T @ dense).T).T
+        return (self.diagonal * dense.T).T - self.links @ dense + low_rank
+
+    def _stacked(self, dtype: Any) -> tuple[Sparse, Sparse]:
+        """Matrices (wide, extra) such that the scaled product with x is wide @ [x; extra @ x]."""
+        unit = self.factor / np.sqrt(self._scale)
+        square = (sparse.diags_array(self.diagonal, format="csr") - self.links) / self._scale
+        wide = sparse.hstack([square, unit @ sparse.diags_array(self.signs, format="csr")], format="csr")
+        matrices = wide.astype(dtype), unit.T.tocsr().astype(dtype)
+        for matrix in matrices:
+            matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix, np.int32)
+        return matrices
+
+    @cached_property
+    def _double(self) -> tuple[Sparse, Sparse]:
+        return self._stacked(np.float64)
+
+    @cached_property
+    def _forest(self) -> Any:
+        from lnpc.linalg.forest import Forest
+
+        return Forest(self.diagonal / self._scale, self.links / self._scale)
+
+
+def solve(system: System, rhs: Floats, tolerance: float = 1e-4) -> Floats:
+    """Solve for each column of `rhs` to a true relative residual of `tolerance`, or raise.
+
+    Float32 with Jacobi's preconditioner serves most networks. Where it falls short, the solve goes on
+    in float64 with a spanning forest.
+
+    >>> solve(System(np.array([2.0, 4.0])), np.array([[1.0], [1.0]])).ravel().round(3).tolist()
+    [0.5, 0.25]
+    """
+    width = rhs.shape[1]
+    if width > BLOCK:
+        return np.hstack([solve(system, rhs[:, columns], tolerance) for columns in blocks(width)])
+    target = as_block(rhs)
+    goals = tolerance**2 * _dots(target, target)
+    solution = _iterate(system, system._single, target, goals, QUICK_STEPS)
+    if not _within(_residual(system._single, solution, target), goals):
+        start = np.nan_to_num(solution.astype(np.float64), posinf=0, neginf=0)
+        remainder = _residual(system._double, start, target)
+        steps = 2 * len(rhs) + 1000
+        solution = start + _iterate(system, system._double, remainder, goals, steps, system._forest)
+        if not _within(_residual(system._double, solution, target), goals):
+            raise ConvergenceError(
+                f"a linear solve did not reach a relative residual of {tolerance:g}; "
+                "the link weights may span too many orders of magnitude"
+            )
+    solution /= system._scale
+    return solution[:, :width].astype(np.float32, copy=False)
+
+
+def _iterate(
+    system: System, stacked: tuple[Sparse, Sparse], rhs: Floats, goals: Floats, steps: int, forest: Any = None
+) -> Floats:
+    n, dtype = len(rhs), stacked[0].dtype
+    solution, residual, image = (new_block(n, dtype) for _ in range(3))
+    extended = new_block(stacked[0].shape[1], dtype)
+    direction = extended[:n]
+    residual[:] = rhs
+    scaling = (np.ones(n) if forest else system._jacobi).astype(dtype)
+    stride, previous = np.zeros(BLOCK, dtype), np.ones(BLOCK, dtype)
+    for _ in range(steps):
+        remaining, energy = _descend(residual, image, stride, scaling)
+        preconditioned = forest.solve(residual) if forest else residual
+        if forest:
+            energy = _dots(residual, preconditioned)
+        # A finished column stays as it is, so no term depends on which others share its block.
+        # The margin is for the drift between this residual and the true one.
+        active = remaining > 0.9 * goals
+        _turn(solution, direction, preconditioned, scaling, stride, _ratio(energy, previous, active))
+        if not active.any():
+            break
+        _apply(stacked, extended, image)
+        curvature = _dots(direction, image)
+        if not (curvature[active] > 0).all():
+            break
+        stride, previous = _ratio(energy, curvature, active), energy
+    return solution
+
+
+def _ratio(above: Floats, below: Floats, active: Any) -> Floats:
+    return np.divide(above, below, out=np.zeros_like(above), where=active)
+
+
+def _apply(stacked: tuple[Sparse, Sparse], extended: Floats, image: Floats) -> None:
+    wide, extra = stacked
+    multiply_block(extra, extended, extended[len(image) :])
+    multiply_block(wide, extended, image)
+
+
+def _residual(stacked: tuple[Sparse, Sparse], solution: Floats, rhs: Floats) -> Floats:
+    extended, image = (new_block(rows, solution.dtype) for rows in stacked[0].shape[::-1])
+    extended[: len(rhs)] = solution
+    _apply(stacked, extended, image)
+    return np.subtract(rhs, image, out=image)
+
+
+def _within(residual: Floats, goals: Floats) -> bool:
+    return bool((_dots(residual, residual) <= goals).all())
+
+
+@kernel
+def _dots(left: Floats, right: Floats) -> Floats:
+    dots = np.zeros(BLOCK, left.dtype)
+    for row in range(len(left)):
+        for c in range(BLOCK):
+            dots[c] += left[row, c] * right[row, c]
+    return dots
+
+
+@kernel
+def _descend(residual: Floats, image: Floats, stride: Floats, scaling: Floats) -> tuple[Floats, Floats]:
+    """Update the residual; return its squared length, plain and weighted by `scaling`."""
+    remaining, energy = np.zeros(BLOCK, residual.dtype), np.zeros(BLOCK, residual.dtype)
+    for row in range(len(residual)):
+        scale = scaling[row]
+        for c in range(BLOCK):
+            value = residual[row, c] - stride[c] * image[row, c]
+            residual[row, c] = value
+            remaining[c] += value * value
+            energy[c] += value * value * scale
+    return remaining, energy
+
+
+@kernel
+def _turn(
+    solution: Floats, direction: Floats, residual: Floats, scaling: Floats, stride: Floats, memory: Floats
+) -> None:
+    """Step along the old direction, then choose the new one."""
+    for row in range(len(solution)):
+        scale = scaling[row]
+        for c in range(BLOCK):
+            old = direction[row, c]
+            solution[row, c] += stride[c] * old
+            direction[row, c] = scale * residual[row, c] + memory[c] * old

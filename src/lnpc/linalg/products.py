@@ -1,0 +1,75 @@
+"""Sparse matrices times blocks of columns: the loop in which lnpc spends most of its time."""
+
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from lnpc.arrays import Floats, Sparse
+from lnpc.linalg.jit import kernel
+from lnpc.threads import BLOCK, blocks
+
+CACHE_LINE = 64
+
+
+def new_block(rows: int, dtype: Any = np.float32) -> Floats:
+    """Zeros, `rows` × BLOCK, with each row on whole cache lines (a third faster to gather)."""
+    size = rows * BLOCK * np.dtype(dtype).itemsize
+    raw = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(rows, BLOCK)
+
+
+def as_block(columns: Floats, dtype: Any = np.float32) -> Floats:
+    """Up to BLOCK columns, padded with zeros if need be."""
+    fits = columns.shape[1] == BLOCK and columns.dtype == dtype and columns.flags.c_contiguous
+    if fits and columns.ctypes.data % CACHE_LINE == 0:
+        return columns
+    block = new_block(len(columns), dtype)
+    block[:, : columns.shape[1]] = columns
+    return block
+
+
+def multiply(matrix: Sparse, dense: Floats) -> Floats:
+    """`matrix @ dense` in float32, without the GIL. A float32 matrix saves a conversion."""
+    if matrix.format != "csr" or matrix.shape[1] != len(dense):
+        raise ValueError(f"cannot multiply {matrix!r} by an array of shape {dense.shape}")
+    if dense.shape[1] > BLOCK:
+        return np.hstack([multiply(matrix, dense[:, columns]) for columns in blocks(dense.shape[1])])
+    product = new_block(matrix.shape[0])
+    multiply_block(matrix, as_block(dense), product)
+    return product[:, : dense.shape[1]]
+
+
+def multiply_block(matrix: Sparse, block: Floats, product: Floats) -> None:
+    """Write `matrix @ block` into `product`. Both come from `new_block`."""
+    weights = matrix.data.astype(block.dtype, copy=False).view()
+    weights.flags.writeable = False  # one signature for frozen and other matrices, so one compilation
+    starts, columns = (np.asarray(index, np.int32) for index in (matrix.indptr, matrix.indices))
+    _multiply(starts, columns, weights, block, product)
+
+
+@intrinsic
+def _row_on_stack(_: Any, like: Any) -> Any:
+    """Room for one row of a block. The compiler keeps it in registers, as it cannot an array."""
+
+    def build(context: Any, builder: Any, *_: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_data_type(like.dtype), BLOCK)
+
+    return numba.types.CPointer(like.dtype)(like), build
+
+
+@kernel
+def _multiply(starts: Any, columns: Any, weights: Floats, block: Floats, product: Floats) -> None:
+    total = _row_on_stack(block)
+    for row in range(len(starts) - 1):
+        for c in range(BLOCK):
+            total[c] = 0
+        for entry in range(starts[row], starts[row + 1]):
+            source, weight = np.uint32(columns[entry]), weights[entry]  # unsigned: no test for wraparound
+            for c in range(BLOCK):
+                total[c] += weight * block[source, c]
+        for c in range(BLOCK):
+            product[row, c] = total[c]
