@@ -13,6 +13,8 @@ from lnpc.methods import Model
 if TYPE_CHECKING:
     import polars as pl
 
+ORDERS = ("informative", "probability")
+
 
 @dataclass(frozen=True)
 class HeldOutQuality:
@@ -64,8 +66,12 @@ class Prediction:
     def __repr__(self) -> str:
         return f"<Prediction by {self.method}: {self.calls.sum():,} calls on {self.data!r}>"
 
-    def to_frame(self, top: int = 10, proteins: Any = None) -> pl.DataFrame:
-        """Each protein's best `top` new terms and every call, as in `predictions.tsv`."""
+    def to_frame(self, top: int = 10, proteins: Any = None, order: str = "informative") -> pl.DataFrame:
+        """Each protein's best `top` new terms and every call, as in `predictions.tsv`.
+
+        With a hierarchy, "informative" ranks by probability times information content, and puts last
+        the terms that a better answer implies. Otherwise, as with "probability", the likeliest lead.
+        """
         from lnpc.shortlist import shortlist
 
-        return shortlist(self, top, proteins)
+        return shortlist(self, top, proteins, order)

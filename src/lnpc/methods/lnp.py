@@ -26,7 +26,9 @@ class Partition:
     notes: tuple[str, ...] = ()
 
     def score(self, terms: slice) -> Floats:
-        return solve(self.system, self.contrasts(terms))
+        solution = solve(self.system, self.contrasts(terms))
+        solution -= solution.mean(axis=0)  # L⁺e has mean zero, however L was made non-singular
+        return solution
 
     def contrasts(self, terms: slice) -> Floats:
         """The vectors e = 1₊/|S₊| − 1₋/|S₋| of Eq. 2; zero where either set is empty."""
@@ -48,16 +50,11 @@ def laplacian(graph: Graph) -> System:
     """D − W, made non-singular."""
     links, degrees, typical = graph.adjacency, graph.adjacency.sum(axis=1), mean_degree(graph.adjacency)
     if links.nnz and not graph.components.any():
-        return System(degrees, links, constant_column(links))
+        # Adding ddᵀ/Σd moves the zero eigenvalue to the middle of the preconditioned spectrum.
+        return System(degrees, links, degrees[:, None] / np.sqrt(degrees.sum()))
     return System(degrees + COMPONENT_SHIFT * typical, links)
 
 
 def mean_degree(links: Sparse) -> float:
     """d̄, the mean weighted degree; 1 for a network without links."""
     return float(links.sum() / links.shape[0]) or 1.0
-
-
-def constant_column(links: Sparse) -> Floats:
-    """The factor of d̄·11ᵀ/n, which lifts a Laplacian's zero eigenvalue and leaves L⁺e as it is."""
-    size = links.shape[0]
-    return np.full((size, 1), np.sqrt(mean_degree(links) / size))

@@ -11,7 +11,7 @@ from lnpc.arrays import Floats, Sparse
 from lnpc.dataset import Dataset
 from lnpc.linalg.cg import System
 from lnpc.linalg.spectra import leading_eigenpairs
-from lnpc.methods.lnp import Partition, constant_column, mean_degree
+from lnpc.methods.lnp import Partition, mean_degree
 from lnpc.threads import blocks, in_parallel
 
 STARTING_TERMS = 3
@@ -94,7 +94,8 @@ def _laplacian(links: Sparse, factor: Floats, row_sums: Floats) -> System:
     """The Laplacian of W₀ + γFFᵀ, made non-singular. The diagonal of FFᵀ cancels in it."""
     total = _off_diagonal_sum(factor, row_sums)
     gamma = mean_degree(links) * len(factor) / total if total else 1.0
-    columns = np.column_stack([np.sqrt(gamma) * factor, constant_column(links)])
+    constant = np.full(len(factor), np.sqrt(mean_degree(links) / len(factor)))  # d̄·11ᵀ/n
+    columns = np.column_stack([np.sqrt(gamma) * factor, constant])
     signs = np.append(-np.ones(factor.shape[1]), 1)
     return System(links.sum(axis=1) + gamma * row_sums, links, columns, signs)
 

@@ -1,0 +1,58 @@
+"""Probabilities of further functions for the proteins that already have some."""
+
+from collections.abc import Callable
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from lnpc.arrays import Floats, Sparse
+from lnpc.calibration.boundaries import best_f1_boundaries, tally_from_top
+from lnpc.calibration.thinning import Thinned, thin
+from lnpc.dataset import Part
+from lnpc.methods import Model
+from lnpc.scoring import as_slice
+from lnpc.threads import blocks, in_parallel
+
+# Given what is known (n × K), a reviser gives the annotated proteins' probabilities for a block of terms.
+Block = Callable[[slice], Floats]
+Reviser = Callable[[Sparse], Block]
+
+
+@runtime_checkable
+class ReadsOwnLabels(Protocol):
+    """A model that can also weigh the functions that a protein is known to have."""
+
+    def reviser(self, thinned: Thinned, from_network: Block) -> Reviser: ...
+
+
+def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int) -> Floats:
+    """Turn the annotated rows of a part from "if nothing were known" to "given what is known".
+
+    Returns the least probability to call for each term, chosen on annotations that were hidden.
+    """
+    data, rows = part.data, np.flatnonzero(part.data.annotated)
+    thinned = thin(data, seed)
+
+    def cells(terms: slice) -> tuple[object, ...]:
+        columns = as_slice(part.columns[terms])
+        return (rows, columns) if isinstance(columns, slice) else np.ix_(rows, columns)
+
+    def from_network(terms: slice) -> Floats:
+        # Bayes' rule: the pair is unlisted, and a true pair is unlisted at the term's loss rate.
+        chance = np.minimum(probabilities[cells(terms)], 1 - 1e-6)  # type: ignore[index]
+        missed = chance * thinned.loss_rates[terms]
+        return missed / (missed + 1 - chance)
+
+    reviser: Reviser = lambda known: from_network  # noqa: E731
+    if isinstance(model, ReadsOwnLabels):
+        reviser = model.reviser(thinned, from_network)
+    rehearsed, actual = reviser(thinned.known), reviser(data.labels)
+    known_members = thinned.known[rows].T.tocsr()
+
+    def revise(terms: slice) -> Floats:
+        unlisted = (known_members[terms].T.toarray(order="C") == 0) & thinned.rows[rows, None]
+        tally = tally_from_top(rehearsed(terms), data.label_block(terms)[rows], unlisted)
+        probabilities[cells(terms)] = actual(terms)  # type: ignore[index]
+        return best_f1_boundaries(tally)
+
+    return np.concatenate(in_parallel(revise, blocks(len(part.columns)), "Finding further functions"))

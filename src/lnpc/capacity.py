@@ -1,0 +1,50 @@
+"""Refusing, before any work, a job that cannot fit in memory."""
+
+from pathlib import Path
+
+import psutil
+
+from lnpc.dataset import Dataset
+from lnpc.errors import InputError
+from lnpc.threads import thread_count
+
+BYTES_PER_PAIR = 13  # three float32 arrays of proteins × terms, and the calls
+BYTES_PER_LINK = 300
+BYTES_PER_PROTEIN_AND_THREAD = 6000  # the blocks that a solver or the combiner works on
+# Where a container or a scheduler states its limit: control groups, versions 2 and 1.
+GROUP_LIMITS = {"": "/sys/fs/cgroup{}/memory.max", "memory": "/sys/fs/cgroup/memory{}/memory.limit_in_bytes"}
+
+
+def bytes_needed(data: Dataset) -> int:
+    proteins, terms = data.labels.shape
+    working = BYTES_PER_PROTEIN_AND_THREAD * thread_count()
+    return proteins * (terms * BYTES_PER_PAIR + working) + data.links * BYTES_PER_LINK
+
+
+def bytes_allowed() -> int:
+    """The machine's memory, or the lower limit of this process or its control group."""
+    limits = [psutil.virtual_memory().total, *_group_limits()]
+    if hasattr(psutil, "RLIMIT_AS"):
+        limits.append(psutil.Process().rlimit(psutil.RLIMIT_AS)[0])
+    return int(min(limit for limit in limits if limit > 0))
+
+
+def require_room(data: Dataset) -> None:
+    needed, allowed = bytes_needed(data), bytes_allowed()
+    if needed > allowed:
+        raise InputError(
+            f"{len(data.proteins):,} proteins × {len(data.terms):,} terms need about {needed / 1e9:,.1f} GB "
+            f"of memory, and {allowed / 1e9:,.1f} GB is all there is; "
+            "keep fewer terms with --aspect, --min-proteins or --slim"
+        )
+
+
+def _group_limits() -> list[int]:
+    membership = Path("/proc/self/cgroup")
+    files = []
+    for line in membership.read_text().splitlines() if membership.exists() else []:
+        _, controller, group = line.split(":", 2)
+        if controller in GROUP_LIMITS:
+            files += [Path(GROUP_LIMITS[controller].format(level)) for level in (group, *Path(group).parents)]
+    values = [file.read_text().strip() for file in files if file.exists()]
+    return [int(value) for value in values if value.isdigit()]
