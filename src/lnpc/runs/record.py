@@ -44,6 +44,7 @@ def data_record(data: Dataset) -> dict[str, Any]:
     return {
         "synthetic": provenance.pop("synthetic", False),
         "inputs": provenance.pop("files", []),
+        "downloads": provenance.pop("downloads", []),
         "counts": {
             "proteins": len(data.proteins),
             "links": data.links,

@@ -1,0 +1,17 @@
+"""`lnpc demo`."""
+
+from argparse import ArgumentParser, Namespace
+
+from lnpc.cli import predict, terminal
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    predict.add_settings(parser)
+    predict.add_output(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from lnpc.synthetic import example
+
+    terminal.say("Synthetic example: its proteins, links and functions are generated, and none is real.")
+    return predict.predict_and_report(arguments, example())

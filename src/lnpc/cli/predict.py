@@ -1,0 +1,81 @@
+"""`lnpc predict`."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY
+from lnpc.cli import terminal
+from lnpc.cli.inputs import add_input_arguments, load_options
+from lnpc.methods import DEFAULT_METHOD, METHODS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_input_arguments(parser)
+    add_settings(parser)
+    add_output(parser)
+
+
+def add_settings(parser: ArgumentParser) -> None:
+    """Add the options that say how to predict and what to write."""
+    add = parser.add_argument_group("prediction").add_argument
+    add(
+        "--method",
+        choices=METHODS,
+        default=DEFAULT_METHOD,
+        metavar="NAME",
+        help=f"one of {', '.join(METHODS)} (default: %(default)s)",
+    )
+    add(
+        "--boundary",
+        choices=BOUNDARIES,
+        default=DEFAULT_BOUNDARY,
+        help=f"which predictions are called (default: %(default)s, {BOUNDARIES[DEFAULT_BOUNDARY]})",
+    )
+    add(
+        "--top",
+        type=int,
+        default=10,
+        metavar="N",
+        help="list each protein's best N new terms, beside its calls (default: %(default)s)",
+    )
+    add(
+        "--order",
+        choices=("informative", "probability"),
+        default="informative",
+        help="with an ontology, put likely and specific terms first (the default), or just the likeliest",
+    )
+    add("--proteins", metavar="FILE", help="list only these proteins; the whole network is still used")
+    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
+    add(
+        "--export",
+        dest="exports",
+        action="append",
+        default=[],
+        metavar="LIST",
+        help="also write any of cafa,parquet,cytoscape",
+    )
+
+
+def add_output(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the folder for the results")
+
+
+def settings(arguments: Namespace) -> dict[str, Any]:
+    """The keywords for `predict_into`."""
+    names = "method", "boundary", "top", "order", "proteins", "seed", "exports"
+    return {name: getattr(arguments, name) for name in names}
+
+
+def run(arguments: Namespace) -> int:
+    from lnpc.runs.job import check_request
+
+    check_request(arguments.output, arguments.proteins, arguments.exports)  # before any download
+    return predict_and_report(arguments, load_options(arguments))
+
+
+def predict_and_report(arguments: Namespace, inputs: Any) -> int:
+    from lnpc.runs.job import predict_into
+    from lnpc.runs.summary import summarize
+
+    terminal.say("\n".join(summarize(predict_into(arguments.output, inputs, **settings(arguments)))))
+    return 0

@@ -1,0 +1,96 @@
+"""A prediction in other tools' formats. Each writer takes the rows of the proteins to include."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from lnpc.arrays import Ints
+from lnpc.errors import InputError
+from lnpc.runs.graphml import write_graphml
+from lnpc.runs.tables import write_rows
+from lnpc.threads import blocks
+
+if TYPE_CHECKING:
+    from lnpc.prediction import Prediction
+
+CAFA_MOST_TERMS = 1500
+CAFA_LOWEST_SCORE = 0.01  # cafaeval's first threshold
+
+
+def write_cafa(prediction: Prediction, rows: Ints, path: Path) -> None:
+    """Target, term and score, without a header, each target's best first. Known pairs are left out."""
+    data = prediction.data
+    # CAFA's tools split a line at any space.
+    proteins, terms = (pl.Series(names).str.replace_all(r"\s", "_") for names in (data.proteins, data.terms))
+    path.parent.mkdir()
+    with path.open("wb") as file:
+        for block in _row_blocks(rows, len(terms)):
+            scores = prediction.probabilities[block]
+            scores[data.labels[block].nonzero()] = 0
+            row, column = np.nonzero(scores >= CAFA_LOWEST_SCORE)
+            pairs = pl.DataFrame({"row": block[row], "column": column, "score": scores[row, column]})
+            best = pairs.sort("row", "score", "column", descending=[False, True, False]).filter(
+                pl.int_range(pl.len()).over("row") < CAFA_MOST_TERMS
+            )
+            lines = best.select(
+                target=proteins.gather(best["row"]),
+                term=terms.gather(best["column"]),
+                score=pl.col("score").round_sig_figs(3),
+            )
+            write_rows(lines, file)
+
+
+def write_scores(prediction: Prediction, rows: Ints, path: Path) -> None:
+    """A row for every protein and term, with exact names and probabilities."""
+    data = prediction.data
+    proteins, terms = (pl.Series(names, dtype=pl.Enum(names)) for names in (data.proteins, data.terms))
+
+    def pairs_of(block: Ints) -> pl.DataFrame:
+        return pl.DataFrame(
+            {
+                "protein": proteins.gather(np.repeat(block, len(terms))),
+                "term": terms.gather(np.tile(np.arange(len(terms)), len(block))),
+                "probability": prediction.probabilities[block].ravel(),
+                "called": prediction.calls[block].ravel(),
+                "known": data.labels[block].astype(bool).toarray().ravel(),
+            }
+        )
+
+    def pieces(*_: Any) -> Iterator[pl.DataFrame]:
+        return map(pairs_of, _row_blocks(rows, len(terms)))
+
+    with path.open("wb") as file:
+        scores = register_io_source(pieces, schema=pairs_of(rows[:0]).schema)
+        scores.sink_parquet(file, compression_level=1, row_group_size=1 << 20)
+
+
+class Export(NamedTuple):
+    file: str
+    write: Callable[[Prediction, Ints, Path], None]
+
+
+EXPORTS = {
+    "cafa": Export("cafa/lnpc.tsv", write_cafa),  # alone in a folder, since cafaeval reads every file of one
+    "parquet": Export("scores.parquet", write_scores),
+    "cytoscape": Export("network.graphml", write_graphml),
+}
+
+
+def exports_named(names: str | Iterable[str]) -> list[Export]:
+    """The exports in a list of names, or in one text with commas."""
+    words = (names if isinstance(names, str) else ",".join(names)).lower().replace(",", " ").split()
+    for word in words:
+        if word not in EXPORTS:
+            raise InputError(f"there is no export {word!r}; choose from {', '.join(EXPORTS)}")
+    return [export for name, export in EXPORTS.items() if name in words]
+
+
+def _row_blocks(rows: Ints, terms: int) -> Iterator[Ints]:
+    """Blocks of about a million pairs."""
+    return (rows[block] for block in blocks(len(rows), max(1, (1 << 20) // max(1, terms))))

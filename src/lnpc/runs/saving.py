@@ -1,0 +1,127 @@
+"""Save a `Prediction` as a run folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from lnpc import progress
+from lnpc.arrays import Ints
+from lnpc.runs import stored
+from lnpc.runs.exports import exports_named
+from lnpc.runs.folder import new_run
+from lnpc.runs.record import data_record, heading, plain
+from lnpc.runs.tables import unmatched_table, write_tsv
+
+if TYPE_CHECKING:
+    from lnpc.prediction import Prediction
+
+
+def output_names(exports: str | Iterable[str] = ()) -> list[str]:
+    """The files that `save_prediction` may write, for `check_writable`."""
+    tables = "predictions.tsv", "terms.tsv", "unmatched.tsv"
+    return [*tables, "report.html", *stored.FILES, *(export.file for export in exports_named(exports))]
+
+
+def save_prediction(
+    prediction: Prediction,
+    path: str | os.PathLike[str],
+    *,
+    top: int = 10,
+    proteins: Any = None,
+    order: str = "informative",
+    exports: str | Iterable[str] = (),
+    options: Mapping[str, Any] | None = None,
+    missing: Iterable[tuple[str, str]] = (),
+) -> stored.Run:
+    """Write the folder that `lnpc predict` writes, whole or not at all.
+
+    Args:
+        top: how many of each protein's best new terms to list, beside its calls.
+        proteins: the names, row numbers or mask of the proteins to list and export; by default all.
+        order: how to rank them, as in `Prediction.to_frame`.
+        exports: any of "cafa", "parquet" and "cytoscape".
+        options: how the prediction was asked for, to be kept in `run.json`.
+        missing: the requested names that the network lacks, each with the reason.
+    """
+    data = prediction.data
+    rows = np.arange(len(data.proteins)) if proteins is None else np.flatnonzero(data.mask_of(proteins))
+    chosen, missing = exports_named(exports), list(missing)
+    with progress.step("Writing the results"):
+        table = prediction.to_frame(top, rows, order)
+        record = _record(prediction, rows, {**(options or {}), "top": top, "order": order})
+        record["counts"] |= {"predictions": len(table), "missing_proteins": len(missing)}
+        with new_run(path, record) as folder:
+            write_tsv(_rounded(table), folder / "predictions.tsv")
+            write_tsv(_rounded(_term_table(prediction)), folder / "terms.tsv")
+            write_tsv(unmatched_table(data, missing, "--proteins"), folder / "unmatched.tsv")
+            stored.store(folder, prediction, table, unmatched_table(data), {})
+            for export in chosen:
+                export.write(prediction, rows, folder / export.file)
+    return stored.open_run(path)
+
+
+def _record(prediction: Prediction, rows: Ints, options: Mapping[str, Any]) -> dict[str, Any]:
+    data = prediction.data
+    notes = (note for _, model in prediction.models for note in getattr(model, "notes", ()))
+    record = {
+        **heading(),
+        "command": "predict",
+        "method": prediction.method,
+        "boundary": prediction.boundary,
+        "seed": prediction.seed,
+        "options": options,
+        "expected_precision": prediction.expected_precision,
+        "networks": list(data.networks),
+        "network_weights": prediction.network_weights,
+        "notes": list(dict.fromkeys(notes)),
+        **data_record(data),
+    }
+    record["counts"] |= _call_counts(prediction, rows)
+    return plain(record)
+
+
+def _call_counts(prediction: Prediction, rows: Ints) -> dict[str, Any]:
+    """The calls of the listed proteins. A protein may be annotated in one aspect and not in another."""
+    data = prediction.data
+    aspects = np.array(data.aspects)
+    calls, first_calls = np.zeros((2, len(data.proteins)), np.int64)
+    for aspect, annotated in data.annotated_in.items():
+        in_aspect = np.count_nonzero(prediction.calls & (aspects == aspect), axis=1)
+        calls += in_aspect
+        first_calls += in_aspect * ~annotated
+    return {
+        "listed_proteins": len(rows),
+        "calls": calls[rows].sum(),
+        "proteins_with_calls": np.count_nonzero(calls[rows]),
+        "calls_for_unannotated": first_calls[rows].sum(),
+        "unannotated_with_calls": np.count_nonzero(first_calls[rows]),
+    }
+
+
+def _term_table(prediction: Prediction) -> pl.DataFrame:
+    data, quality = prediction.data, prediction.quality
+    annotated = {aspect: mask.sum() for aspect, mask in data.annotated_in.items()}
+    among = np.array([annotated[aspect] for aspect in data.aspects])
+    among[among == data.term_sizes] = len(data.proteins)  # such terms have every protein as background
+    return pl.DataFrame(
+        {
+            "term": data.terms,
+            "term_name": data.term_names,
+            "aspect": data.aspects,
+            "known": data.term_sizes,
+            "calls": np.count_nonzero(prediction.calls, axis=0),
+            "average_precision": quality.average_precision,
+            "chance": data.term_sizes / among,
+            "precision": quality.precision,
+            "recall": quality.recall,
+        }
+    )
+
+
+def _rounded(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.selectors.float().cast(pl.Float64).round_sig_figs(6))

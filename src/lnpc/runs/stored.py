@@ -1,0 +1,228 @@
+"""What a prediction keeps for later questions, under `stored/`, and `Run`, which reads it back."""
+
+from __future__ import annotations
+
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from lnpc.arrays import Floats, Mask, Sparse
+from lnpc.dataset import Dataset
+from lnpc.errors import InputError
+from lnpc.hierarchy import Hierarchy
+from lnpc.prediction import HeldOutQuality
+from lnpc.runs.record import read_record
+from lnpc.threads import blocks
+
+if TYPE_CHECKING:
+    from lnpc.prediction import Prediction
+
+PROTEINS = "stored/proteins.parquet"
+TERMS = "stored/terms.parquet"
+PREDICTIONS = "stored/predictions.parquet"
+PROBABILITIES = "stored/probabilities.parquet"
+UNMATCHED = "stored/unmatched.parquet"
+MATRICES = "stored/matrices.npz"
+QUALITY = "stored/quality.npz"
+EVIDENCE = "stored/evidence.npz"
+FILES = PROTEINS, TERMS, PREDICTIONS, PROBABILITIES, UNMATCHED, MATRICES, QUALITY, EVIDENCE
+
+STEPS = 10_000  # probabilities are kept to four decimals, as whole numbers, which compress well
+
+
+def store(
+    folder: Path,
+    prediction: Prediction,
+    table: pl.DataFrame,
+    unmatched: pl.DataFrame,
+    evidence: Mapping[str, Any],
+) -> None:
+    """Write the files that `Run` reads."""
+    data = prediction.data
+    (folder / PROTEINS).parent.mkdir()
+    proteins = {"protein": data.proteins, "symbol": data.symbols, "dubious": data.dubious}
+    proteins |= {f"annotated:{aspect}": mask for aspect, mask in data.annotated_in.items()}
+    proteins |= {f"has_evidence:{aspect}": mask for aspect, mask in prediction.has_evidence.items()}
+    terms = {"term": data.terms, "term_name": data.term_names, "aspect": data.aspects}
+    tables = {
+        PROTEINS: pl.DataFrame(proteins),
+        TERMS: pl.DataFrame(terms, schema=dict.fromkeys(terms, pl.String)),
+        PREDICTIONS: table,
+        UNMATCHED: unmatched,
+        PROBABILITIES: _in_steps(prediction.probabilities),
+    }
+    for name, frame in tables.items():
+        with (folder / name).open("wb") as file:
+            frame.write_parquet(file, compression_level=1, statistics=False, row_group_size=1 << 19)
+    _save_arrays(folder / MATRICES, _matrices(prediction))
+    _save_arrays(folder / QUALITY, vars(prediction.quality))
+    _save_arrays(folder / EVIDENCE, evidence)
+
+
+def open_run(path: str | os.PathLike[str]) -> Run:
+    """Open the folder that `lnpc predict`, `lnpc demo` or `save_prediction` wrote."""
+    record = read_record(path)
+    if PROBABILITIES not in record["outputs"]:
+        raise InputError(f"{path} holds no predictions: it is not a folder that `lnpc predict` wrote")
+    return Run(Path(path), record)
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    """A saved prediction. Each part is read when it is first used."""
+
+    folder: Path
+    record: Mapping[str, Any]
+    """The content of `run.json`."""
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The data set that was predicted from."""
+        proteins, terms = self._proteins, self._terms
+        n, k = len(proteins), len(terms)
+        with self._reading(MATRICES) as path, np.load(path) as arrays:
+            names = enumerate(self.record["networks"])
+            return Dataset(
+                {name: _matrix(arrays, f"network{number}", n) for number, name in names},
+                _matrix(arrays, "labels", k),
+                proteins["protein"].to_list(),
+                terms["term"].to_list(),
+                aspects=terms["aspect"].to_list(),
+                annotated=self._masks("annotated:"),
+                excluded=_matrix(arrays, "excluded", k),
+                stated=_matrix(arrays, "stated", k),
+                hierarchy=Hierarchy(_matrix(arrays, "ancestors", k))
+                if "ancestors.indptr" in arrays
+                else None,
+                symbols=proteins["symbol"].to_list(),
+                term_names=terms["term_name"].to_list(),
+                dubious=proteins["dubious"].to_numpy(),
+                provenance=self._provenance(),
+            )
+
+    @cached_property
+    def predictions(self) -> pl.DataFrame:
+        """The rows of `predictions.tsv`, with exact names and probabilities."""
+        return self._table(PREDICTIONS)
+
+    @cached_property
+    def calls(self) -> Sparse:
+        """n × K: every call, also those of proteins that `--proteins` left out of the table."""
+        with self._reading(MATRICES) as path, np.load(path) as arrays:
+            return _matrix(arrays, "calls", len(self._terms))
+
+    @cached_property
+    def has_evidence(self) -> Mapping[str, Mask]:
+        """For each aspect, the proteins that another protein's label can reach."""
+        return self._masks("has_evidence:")
+
+    @cached_property
+    def quality(self) -> HeldOutQuality:
+        """How the annotated proteins were predicted with their own labels hidden."""
+        return HeldOutQuality(**self._arrays(QUALITY))
+
+    @cached_property
+    def evidence(self) -> Mapping[str, Any]:
+        """The arrays from which predictions are explained."""
+        return self._arrays(EVIDENCE)
+
+    def probabilities_of(self, protein: str | int) -> Floats:
+        """One protein's probability for each term, to four decimals. It is given by name or row number."""
+        count = len(self._terms)
+        row = self._proteins["protein"].index_of(protein) if isinstance(protein, str) else int(protein)
+        if row is None or not 0 <= row < len(self._proteins):
+            raise InputError(f"{self.folder} has no protein {protein!r}")
+        with self._reading(PROBABILITIES) as path:
+            steps = _scan(path).slice(row * count, count).collect().to_series().to_numpy()
+            return steps.reshape(count) / STEPS
+
+    @cached_property
+    def _proteins(self) -> pl.DataFrame:
+        return self._table(PROTEINS)
+
+    @cached_property
+    def _terms(self) -> pl.DataFrame:
+        return self._table(TERMS)
+
+    def _masks(self, prefix: str) -> dict[str, Mask]:
+        columns = self._proteins.select(pl.selectors.starts_with(prefix))
+        return {column.name.removeprefix(prefix): column.to_numpy() for column in columns}
+
+    def _provenance(self) -> dict[str, Any]:
+        return {
+            **self.record["reading"],
+            "synthetic": self.record["synthetic"],
+            "files": self.record["inputs"],
+            "downloads": self.record["downloads"],
+            "unmatched": self._table(UNMATCHED).to_dicts(),
+        }
+
+    def _table(self, name: str) -> pl.DataFrame:
+        with self._reading(name) as path:
+            return _scan(path).collect()
+
+    def _arrays(self, name: str) -> dict[str, Any]:
+        with self._reading(name) as path, np.load(path) as arrays:
+            return dict(arrays)
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
+        damage = OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error
+        try:
+            yield self.folder / name
+        except (*damage, pl.exceptions.PolarsError) as error:
+            raise InputError(f"{self.folder / name} is missing or damaged: repeat the run") from error
+
+
+def _scan(path: Path) -> pl.LazyFrame:
+    return pl.scan_parquet(path.absolute(), glob=False)
+
+
+def _in_steps(probabilities: Floats) -> pl.DataFrame:
+    steps = np.empty(probabilities.shape, np.uint16)
+    for rows in blocks(len(steps)):
+        steps[rows] = np.rint(probabilities[rows] * STEPS)
+    return pl.DataFrame({"ten_thousandths": steps.ravel()})
+
+
+def _matrices(prediction: Prediction) -> dict[str, Any]:
+    """The sparse matrices as the arrays of their compressed rows. Each link is kept once."""
+    data = prediction.data
+    pairs = {"labels": data.labels, "excluded": data.excluded, "stated": data.stated}
+    pairs["calls"] = sparse.csr_array(prediction.calls)
+    if data.hierarchy is not None:
+        pairs["ancestors"] = data.hierarchy.ancestors
+    networks = {
+        f"network{number}": sparse.triu(matrix, format="csr")
+        for number, matrix in enumerate(data.networks.values())
+    }
+    arrays = {f"{name}.data": matrix.data for name, matrix in networks.items()}
+    for name, matrix in (pairs | networks).items():
+        arrays |= {f"{name}.indptr": matrix.indptr, f"{name}.indices": matrix.indices}
+    return arrays
+
+
+def _matrix(arrays: Mapping[str, Any], name: str, columns: int) -> Sparse:
+    indptr, indices = arrays[f"{name}.indptr"], arrays[f"{name}.indices"]
+    values = arrays.get(f"{name}.data", np.ones(len(indices), bool))
+    matrix = sparse.csr_array((values, indices, indptr), shape=(len(indptr) - 1, columns))
+    matrix.check_format()  # compiled code trusts the indices
+    return matrix
+
+
+def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    """An `.npz` file. NumPy's own writer compresses five times more slowly, for a tenth less."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)

@@ -1,0 +1,71 @@
+"""A saved prediction in a few plain sentences."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lnpc.runs.stored import Run
+
+
+def summarize(run: Run) -> list[str]:
+    """What was read, what was predicted, how far to trust it, and where the files are."""
+    from lnpc.io.summary import describe
+
+    record = run.record
+    return [
+        *describe(run.data),
+        "",
+        *_predicted(record),
+        *_weights(record["network_weights"]),
+        *record["notes"],
+        "",
+        f"Results are in {run.folder}:",
+        *(f"  {name:<16} {purpose}" for name, purpose in _files(record).items()),
+    ]
+
+
+def _predicted(record: Mapping[str, Any]) -> list[str]:
+    counts, precision = record["counts"], record["expected_precision"]
+    lines = []
+    if counts["listed_proteins"] < counts["proteins"] or counts["missing_proteins"]:
+        lacking = f"; the network lacks {counts['missing_proteins']:,}" if counts["missing_proteins"] else ""
+        lines.append(f"Listed are {_many(counts['listed_proteins'], 'requested protein')}{lacking}.")
+    lines.append(
+        f"Method {record['method']} called {_many(counts['calls'], 'new function')} "
+        f"for {_many(counts['proteins_with_calls'], 'protein')}."
+    )
+    if not counts["calls_for_unannotated"]:
+        return [*lines, "No call is for an unannotated protein."]
+    lines.append(
+        f"Unannotated proteins received {_many(counts['calls_for_unannotated'], 'call')} "
+        f"({_many(counts['unannotated_with_calls'], 'protein')})."
+    )
+    if precision is None:
+        return [*lines, "Too few proteins are annotated to say how many of them are right."]
+    scope = (
+        "those calls" if counts["listed_proteins"] == counts["proteins"] else "all calls for such proteins"
+    )
+    return [*lines, f"Expect about {precision:.0%} of {scope} to be right, judging by held-out proteins."]
+
+
+def _weights(weights: Mapping[str, float]) -> list[str]:
+    shares = ", ".join(f"{name} {weight:.0%}" for name, weight in weights.items())
+    return [f"Network weights: {shares}."] if len(weights) > 1 else []
+
+
+def _files(record: Mapping[str, Any]) -> dict[str, str]:
+    counts = record["counts"]
+    unmatched = counts["unmatched"] + counts["missing_proteins"]
+    purposes = {
+        "report.html": "open this in a browser",
+        "predictions.tsv": f"the calls and each protein's best terms ({_many(counts['predictions'], 'row')})",
+        "terms.tsv": "how well each term is predicted",
+        "unmatched.tsv": f"{_many(unmatched, 'identifier')} that matched no protein" if unmatched else "",
+        "cafa/lnpc.tsv": "a CAFA submission",
+        "scores.parquet": "every probability",
+        "network.graphml": "for Cytoscape",
+    }
+    return {name: purpose for name, purpose in purposes.items() if purpose and name in record["outputs"]}
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
