@@ -1,0 +1,21 @@
+"""A null: every protein scores the term's frequency among the annotated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lnpc.arrays import Floats
+from lnpc.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Frequencies:
+    data: Dataset
+
+    def score(self, terms: slice) -> Floats:
+        shares = self.data.term_sizes[terms] / max(self.data.annotated.sum(), 1)
+        return np.broadcast_to(shares.astype(np.float32), (len(self.data.proteins), len(shares)))
+
+
+def fit(data: Dataset, seed: int = 0) -> Frequencies:
+    return Frequencies(data)
