@@ -1,0 +1,7 @@
+"""Why a protein was given a function."""
+
+from lnpc.explanation.answer import Explanation
+from lnpc.explanation.influence import stored_evidence
+from lnpc.explanation.question import explain
+
+__all__ = ["Explanation", "explain", "stored_evidence"]

@@ -1,0 +1,117 @@
+"""How far each annotated protein's labels move another protein's scores.
+
+A linear model scores protein i for term t as Σⱼ gᵢⱼ·yⱼₜ, up to a scale and a shift for each term. The
+influences gᵢⱼ are the same for every term, so one row of them explains all of a protein's predictions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.dataset import Dataset, Part
+from lnpc.explanation.picking import row_numbers, strongest
+from lnpc.threads import blocks, in_parallel
+
+if TYPE_CHECKING:
+    from lnpc.linalg.cg import System
+    from lnpc.methods import Model
+    from lnpc.prediction import Prediction
+
+INFLUENTIAL = 100  # the annotated proteins that are looked at for each protein
+
+
+def stored_evidence(prediction: Prediction) -> dict[str, Any]:
+    """What must be kept of the models to explain their predictions without refitting.
+
+    Each array is named `COLUMN.KIND.NAME`, after the first term of the model's part.
+    """
+    return {
+        f"{part.columns[0]}.{name}": array
+        for part, model in prediction.models
+        for name, array in _arrays_of(model).items()
+    }
+
+
+def _arrays_of(model: Model) -> dict[str, Any]:
+    from lnpc.methods.lnp import Partition
+
+    if isinstance(model, Partition):
+        system = model.system
+        arrays = {"diagonal": system.diagonal, "factor": system.factor.toarray(), "signs": system.signs}
+        return {f"laplacian.{name}": array for name, array in arrays.items()}
+    return {}
+
+
+@dataclass(frozen=True)
+class Influence:
+    """The influences within one part of a data set. Without arrays, link weights stand in as context."""
+
+    data: Dataset
+    kind: str = "context"
+    arrays: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def stored_for(cls, part: Part, stored: Mapping[str, Any]) -> Influence:
+        """Pick a part's arrays out of what `stored_evidence` gave."""
+        own = [name.split(".", 2) for name in stored if name.startswith(f"{part.columns[0]}.")]
+        if not own:
+            return cls(part.data)
+        return cls(part.data, own[0][1], {pieces[2]: stored[".".join(pieces)] for pieces in own})
+
+    @property
+    def steps_per_protein(self) -> int:
+        """Roughly what a solve for one protein costs; 0 where none is needed."""
+        return self.data.adjacency.nnz + 20 * len(self.data.proteins) if self.kind == "laplacian" else 0
+
+    def strongest_on(self, rows: Ints) -> tuple[Ints, Floats]:
+        """For each protein, the other annotated proteins of most influence, and their shares of it."""
+        matrix = self._rows(rows)
+        counted = self.data.annotated[matrix.indices] & (matrix.indices != rows[row_numbers(matrix)])
+        matrix.data = matrix.data * counted
+        sources, weights = strongest(matrix, INFLUENTIAL)
+        totals = weights.sum(axis=1, keepdims=True)
+        return sources, weights / np.where(totals > 0, totals, 1)
+
+    def solved(self, rows: Ints) -> Floats:
+        """LNP's and LNPC's gᵢⱼ, a row for each protein i: its score is Σⱼ gᵢⱼ·eⱼ exactly.
+
+        The score is A⁻¹e less its mean, and A is symmetric, so gᵢ = A⁻¹(δᵢ − 1/n). As e sums to zero a
+        constant may be added; the one chosen gives the median annotated protein no influence.
+        """
+        from lnpc.linalg.cg import solve
+
+        size = len(self.data.proteins)
+        impulses = np.full((size, len(rows)), -1 / size, np.float32)
+        impulses[rows, np.arange(len(rows))] += 1
+        influences = solve(self._system, impulses).T.copy()
+        annotated = influences[:, self.data.annotated]
+        middle = (annotated.shape[1] - 1) // 2
+        annotated.partition(middle)
+        return influences - annotated[:, [middle]]
+
+    def _rows(self, rows: Ints) -> Sparse:
+        if self.kind == "laplacian":
+            pieces = in_parallel(lambda some: self._peaks(rows[some]), blocks(len(rows)), "Tracing evidence")
+            return sparse.vstack(pieces, format="csr")
+        return self.data.adjacency[rows]
+
+    def _peaks(self, rows: Ints) -> Sparse:
+        influences = self.solved(rows) * self.data.annotated
+        place = -min(INFLUENTIAL + 1, influences.shape[1])  # one more, for the protein itself
+        least = np.maximum(np.partition(influences, place)[:, [place]], np.finfo(np.float32).tiny)
+        cells = np.divmod(np.flatnonzero(influences >= least), influences.shape[1])
+        return sparse.csr_array((influences[cells], cells), shape=influences.shape)
+
+    @cached_property
+    def _system(self) -> System:
+        from lnpc.linalg.cg import System
+
+        arrays = self.arrays
+        return System(arrays["diagonal"], self.data.adjacency, arrays["factor"], arrays["signs"])

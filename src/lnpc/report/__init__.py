@@ -1,0 +1,6 @@
+"""`report.html`: one file that opens offline, for a prediction or an evaluation."""
+
+from lnpc.report.of_evaluation import evaluation_page
+from lnpc.report.of_prediction import prediction_page
+
+__all__ = ["evaluation_page", "prediction_page"]

@@ -1,0 +1,19 @@
+/** Public databases, each with the identifiers it knows and the start of its addresses. */
+const TERM_DATABASES = [
+  ["QuickGO", /^GO:\d{7}$/, "https://www.ebi.ac.uk/QuickGO/term/"],
+  ["AmiGO", /^GO:\d{7}$/, "https://amigo.geneontology.org/amigo/term/"],
+];
+const PROTEIN_DATABASES = [
+  ["SGD", /^(?:4932\.)?(Y[A-P][LR]\d{3}[WC](?:-[A-Z])?|Q0\d{3}|S\d{9})$/, "https://www.yeastgenome.org/locus/"],
+  ["STRING", /^\d+\.[A-Za-z][\w.-]*$/, "https://string-db.org/network/"],
+  ["NCBI Gene", /^[1-9]\d*$/, "https://www.ncbi.nlm.nih.gov/gene/"],
+  ["UniProt", /^(?:\d+\.)?([A-Za-z][\w.:-]*)$/, "https://www.uniprot.org/uniprotkb?query="],
+];
+
+function databaseLinks(data, databases, identifier) {
+  if (data.synthetic) return [];
+  return databases.flatMap(([name, pattern, address]) => {
+    const match = identifier.match(pattern); // which admits nothing that an address would have to escape
+    return match ? html("a", { href: address + match.at(-1), target: "_blank", rel: "noopener" }, name) : [];
+  });
+}

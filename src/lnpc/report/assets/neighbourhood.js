@@ -1,0 +1,80 @@
+const PICTURE = { width: 420, height: 250 };
+const OUTER = { x: 190, y: 108 };
+const INNER = { x: 116, y: 64 };
+const LONGEST_LABEL = 10;
+
+/** The protein in the middle, its contributors around it, and between them the partners they share. */
+function neighbourhood(proteins, protein, routes) {
+  const slots = Math.max(routes.length, 4);
+  const on = (ring, turn) => ({ x: ring.x * Math.sin(turn * 2 * Math.PI), y: -ring.y * Math.cos(turn * 2 * Math.PI) });
+  const nodes = new Map([[protein, { x: 0, y: 0, kind: "subject" }]]);
+  routes.forEach((route, i) => {
+    const turn = routes.length < 3 ? 0.2 + i / 2 : i / routes.length;
+    nodes.set(route.protein, { ...on(OUTER, turn), kind: "contributor", turn });
+  });
+  const free = range(slots).map((i) => on(INNER, (i + 0.5) / slots));
+  for (const [partner, served] of partnersToDraw(routes, nodes).slice(0, slots)) {
+    const distance = (slot) => served.reduce((sum, own) => sum + Math.hypot(slot.x - own.x, slot.y - own.y), 0);
+    free.sort((a, b) => distance(a) - distance(b));
+    nodes.set(partner, { ...free.shift(), kind: "partner" });
+  }
+  const { width, height } = PICTURE;
+  const label = `The network around ${proteins.label(protein)}. The list below says the same in words.`;
+  return svg(
+    "svg",
+    { class: "neighbourhood", viewBox: `${-width / 2} ${-height / 2} ${width} ${height}`, role: "img", "aria-label": label },
+    edges(protein, routes, nodes),
+    [...nodes].map(([own, node]) => pill(proteins.label(own), node)),
+  );
+}
+
+/** Shared partners with the contributors that each serves. Those that alone join a contributor come first. */
+function partnersToDraw(routes, nodes) {
+  const served = new Map();
+  const need = new Map();
+  for (const route of routes) {
+    route.through.forEach(({ protein }, place) => {
+      if (nodes.has(protein)) return;
+      served.set(protein, [...(served.get(protein) ?? []), nodes.get(route.protein)]);
+      need.set(protein, (need.get(protein) ?? 0) + (route.direct === NONE && place === 0 ? 100 : 1));
+    });
+  }
+  return [...served].sort(([a], [b]) => need.get(b) - need.get(a));
+}
+
+function edges(protein, routes, nodes) {
+  const drawn = new Map();
+  const join = (a, b, kind, width = 1) => {
+    const [from, to] = [nodes.get(a), nodes.get(b)];
+    const line = svg("line", { class: kind, x1: from.x, y1: from.y, x2: to.x, y2: to.y, "stroke-width": width });
+    const key = `${Math.min(a, b)} ${Math.max(a, b)}`;
+    drawn.delete(key); // so that the strong lines, which come last, lie on top
+    drawn.set(key, line);
+  };
+  for (const route of routes) {
+    const through = route.through.filter((partner) => nodes.has(partner.protein));
+    for (const partner of through) {
+      join(protein, partner.protein, "path");
+      join(partner.protein, route.protein, "path");
+    }
+    if (route.direct === NONE && !through.length) join(protein, route.protein, "distant");
+  }
+  for (const route of routes.filter((own) => own.direct !== NONE)) {
+    join(protein, route.protein, "direct", 1.25 + (3 * route.share) / routes[0].share);
+  }
+  return [...drawn.values()];
+}
+
+function pill(name, { x, y, kind }) {
+  const text = name.length > LONGEST_LABEL ? `${name.slice(0, 3)}…${name.slice(4 - LONGEST_LABEL)}` : name;
+  const scale = { subject: 1.12, contributor: 1, partner: 0.86 }[kind];
+  const width = 8 * text.length + 16;
+  const reach = (PICTURE.width - width) / 2 - 1;
+  return svg(
+    "g",
+    { class: kind, transform: `translate(${Math.min(Math.max(x, -reach), reach)} ${y}) scale(${scale})` },
+    svg("title", {}, name),
+    svg("rect", { x: -width / 2, y: -12, width, height: 24, rx: 12 }),
+    svg("text", { y: 4.3 }, text),
+  );
+}

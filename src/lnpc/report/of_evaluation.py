@@ -1,0 +1,115 @@
+"""The report of `lnpc evaluate`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from lnpc.methods import METHODS
+from lnpc.report import plots
+from lnpc.report.page import pack, render, term_values, thousandths
+
+if TYPE_CHECKING:
+    from lnpc.evaluation import Evaluation
+
+NULLS = ("naive", "degree")
+# Each with its heading and meaning. Higher is better for all but the last.
+MEASURES = {
+    "map": ("Mean AP", "how well proteins are ranked for each function (mean average precision)"),
+    "fmax": ("Fmax", "how well functions are ranked for each protein, as in CAFA"),
+    "accuracy": ("First answer", "the share of proteins whose likeliest function is true"),
+    "precision": ("Precision", "the share of calls that are right, averaged over functions"),
+    "f1": ("F1", "the balance of right calls and found proteins, averaged over functions"),
+    "calibration_error": ("Calibration error", "the gap between stated and observed rates; lower is better"),
+}
+
+
+def evaluation_page(evaluation: Evaluation, record: Mapping[str, Any]) -> str:
+    """The page for an evaluation, given the content of `run.json`."""
+    data, methods = evaluation.data, list(evaluation.boundaries)
+    cohorts = evaluation.metrics["cohort"].unique(maintain_order=True).to_list()
+    numbers = {
+        "termSize": data.term_sizes,
+        "averagePrecision": thousandths(_term_precisions(evaluation, cohorts, methods)),
+    }
+    return render(
+        "evaluation.html",
+        ("databases.js", "evaluation.js"),
+        data,
+        record,
+        cohorts=[_cohort(evaluation, cohort) for cohort in cohorts],
+        methods={method: METHODS.get(method, "") for method in methods},
+        measures=MEASURES,
+        folds=evaluation.folds,
+        packed=pack(term_values(data) | {"methods": methods, "cohorts": cohorts}, numbers),
+    )
+
+
+def _cohort(evaluation: Evaluation, cohort: str) -> dict[str, Any]:
+    """The verdict, the table and the plots for one cohort of proteins."""
+    tables = {
+        name: table.filter(cohort=cohort) for name, table in evaluation.tables.items() if "cohort" in table
+    }
+    methods = list(evaluation.boundaries)
+
+    def series(table: pl.DataFrame, x: str, y: str) -> dict[str, tuple[Any, Any]]:
+        return {method: tuple(table.filter(method=method).select(x, y)) for method in methods}  # type: ignore[misc]
+
+    def by_range(name: str, column: str, measure: str, x_label: str, y_label: str) -> plots.Plot:
+        ranges = tables[name][column].unique(maintain_order=True).to_list()
+        table = tables[name].with_columns(place=pl.col(column).cast(pl.Enum(ranges)).to_physical())
+        axes = plots.category_axis(x_label, ranges), plots.share_axis(y_label)
+        return plots.plot("marked", *axes, series(table, "place", measure))
+
+    ranked = tables["metrics"].sort("map", descending=True, nulls_last=True, maintain_order=True).to_dicts()
+    curves = tables["curves"].partition_by("aspect", as_dict=True)
+    reliability = tables["reliability"].filter(pl.col("pairs") >= plots.LEAST_COUNT, links="any")
+    return {
+        "name": cohort,
+        "ranked": ranked,
+        "best": {name: _best(ranked, name) for name in MEASURES},
+        "null": next((row for row in ranked[1:] if row["method"] in NULLS), None),
+        "lead": _lead(tables["differences"], ranked),
+        "precision_recall": {
+            aspect: plots.precision_recall(series(table, "recall", "precision"))
+            for (aspect,), table in curves.items()
+        },
+        "calibration": plots.calibration(series(reliability, "stated", "observed")),
+        "by_size": by_range(
+            "by_term_size",
+            "term_size",
+            "map",
+            "Proteins known to have the function",
+            "Mean average precision",
+        ),
+        "by_degree": by_range("by_degree", "links", "accuracy", "Links of the protein", "First answer right"),
+    }
+
+
+def _best(rows: list[dict[str, Any]], measure: str) -> float | None:
+    values = [row[measure] for row in rows if row[measure] is not None]
+    return (min if measure == "calibration_error" else max)(values, default=None)
+
+
+def _lead(differences: pl.DataFrame, ranked: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """The first method's lead over the second in mean average precision, with its interval."""
+    two = [row["method"] for row in ranked[:2]]
+    rows = differences.filter(pl.col("method").is_in(two), pl.col("versus").is_in(two), metric="map")
+    if (rows := rows.fill_nan(None).drop_nulls()).is_empty():
+        return None
+    row = rows.row(0, named=True)
+    sign = 1 if row["method"] == two[0] else -1
+    low, high = sorted([sign * row["low"], sign * row["high"]])
+    return {"versus": two[1], "difference": sign * row["difference"], "low": low, "high": high}
+
+
+def _term_precisions(evaluation: Evaluation, cohorts: list[str], methods: list[str]) -> Any:
+    """Cohorts × methods × terms."""
+    table, axes = evaluation.by_term, {"cohort": cohorts, "method": methods, "term": evaluation.data.terms}
+    values = np.full([len(names) for names in axes.values()], np.nan)
+    cells = tuple(table[axis].cast(pl.Enum(names)).to_physical().to_numpy() for axis, names in axes.items())
+    values[cells] = table["average_precision"].to_numpy()
+    return values

@@ -1,0 +1,75 @@
+"""The report of `lnpc predict`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lnpc.evaluation.measures import FEW_LINKS, range_names
+from lnpc.explanation.correlated import base_rates
+from lnpc.prediction import HeldOutQuality, Prediction
+from lnpc.report import plots
+from lnpc.report.explorer import explorer
+from lnpc.report.page import render
+
+
+def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping[str, Any]) -> str:
+    """The page for a prediction, given the rows of `predictions.tsv` and the content of `run.json`."""
+    data, quality = prediction.data, prediction.quality
+    few = quality.degree_floors <= FEW_LINKS
+    groups = {"All proteins": np.ones_like(few), f"{FEW_LINKS} links or fewer": few}
+    tested = np.isfinite(quality.average_precision)
+    return render(
+        "prediction.html",
+        ("databases.js", "neighbourhood.js", "explanation.js", "prediction.js"),
+        data,
+        record,
+        explorer=explorer(prediction, table),
+        table_rows=len(table),
+        first_right={name: _first_right(quality, group) for name, group in groups.items()},
+        mean_precision=quality.average_precision[tested].mean() if tested.any() else None,
+        mean_chance=base_rates(data)[tested].mean() if tested.any() else None,
+        precision_recall=plots.precision_recall(
+            {name: _curve(quality, group) for name, group in groups.items()}, "marked"
+        ),
+        calibration=plots.calibration({name: _reliability(quality, group) for name, group in groups.items()}),
+        by_term=_by_term(data.term_sizes[tested], quality.average_precision[tested]),
+        by_degree=_by_degree(quality),
+    )
+
+
+def _rate(hits: Any, counts: Any) -> Any:
+    return np.where(counts >= plots.LEAST_COUNT, hits / np.maximum(counts, 1), np.nan)
+
+
+def _first_right(quality: HeldOutQuality, group: Any) -> float | None:
+    rate = _rate(quality.first_right_by_degree[group].sum(), quality.proteins_by_degree[group].sum())
+    return None if np.isnan(rate) else float(rate)
+
+
+def _curve(quality: HeldOutQuality, group: Any) -> tuple[Any, Any]:
+    """Recall and precision of the pairs at or above 0.9, 0.8 and so on down to 0.1."""
+    pairs, hits = (counts[group].sum(axis=0)[::-1].cumsum() for counts in (quality.pairs, quality.positives))
+    return _rate(hits[:-1], hits[-1]), _rate(hits, pairs)[:-1]
+
+
+def _reliability(quality: HeldOutQuality, group: Any) -> tuple[Any, Any]:
+    pairs, stated, hits = (
+        sums[group].sum(axis=0) for sums in (quality.pairs, quality.stated, quality.positives)
+    )
+    return _rate(stated, pairs), _rate(hits, pairs)
+
+
+def _by_term(sizes: Any, average_precision: Any) -> plots.Plot:
+    x, y = plots.log_axis("Proteins known to have the function", sizes), plots.share_axis("Average precision")
+    return plots.plot("dots", x, y, {"Functions": (np.log10(sizes), average_precision)})
+
+
+def _by_degree(quality: HeldOutQuality) -> plots.Plot:
+    ranges = list(range_names(tuple(quality.degree_floors.tolist())).values())
+    rates = _rate(quality.first_right_by_degree, quality.proteins_by_degree)
+    drawn = np.flatnonzero(np.isfinite(rates))
+    names = [ranges[group] for group in drawn]
+    x, y = plots.category_axis("Links of the protein", names), plots.share_axis("First answer right")
+    return plots.plot("marked", x, y, {"Proteins": (range(len(drawn)), rates[drawn])})
