@@ -39,7 +39,7 @@ def fetch(
     annotations: bool = True,
     ontology: bool = True,
 ) -> Downloads:
-    """Get an organism's STRING network and aliases, GO annotations and ontology. Cached files need no network.
+    """Get an organism's STRING network and aliases, GO annotations and ontology. The cache needs no network.
 
     Args:
         organism: a name such as "yeast", a species, or any STRING taxon number.

@@ -45,7 +45,7 @@ def mirrored(address: str) -> str:
 
 
 def download(address: str, path: Path, opening: str) -> None:
-    """Write the bytes at `address` to `path`. One of their first lines must start with the pattern `opening`."""
+    """Save `address` as `path`. One of the file's first lines must start with the pattern `opening`."""
     for pause in (*PAUSES, None):
         try:
             _attempt(address, path)

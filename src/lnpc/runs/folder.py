@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from polars.exceptions import ComputeError
+
 from lnpc.errors import InputError, LnpcError
 from lnpc.runs.record import RECORD, checksum, heading, read_record, write_json
 from lnpc.runs.signals import uninterrupted, unwinding_on_termination
@@ -48,7 +50,11 @@ def new_run(path: str | os.PathLike[str], record: Mapping[str, Any]) -> Iterator
                 _swap(folder, workspace, earlier, list(outputs))
                 _tidy(folder, earlier)
     except OSError as error:
-        raise LnpcError(f"cannot write to {folder}: {error.strerror or error}; it is unchanged") from error
+        raise _unwritten(folder, error.strerror or str(error)) from error
+    except ComputeError as error:  # how Polars reports a full disk while it writes Parquet
+        if "IO error: " not in str(error):
+            raise
+        raise _unwritten(folder, str(error).partition("IO error: ")[2]) from error
 
 
 def intact_files(folder: Path, record: Mapping[str, Any]) -> list[str]:
@@ -86,6 +92,10 @@ def _replaceable(folder: Path, names: Iterable[str]) -> list[str]:
             listed = name in record["outputs"]
             raise _in_the_way(folder / name, "was changed after lnpc wrote it" if listed else "is not lnpc's")
     return earlier
+
+
+def _unwritten(folder: Path, cause: str) -> LnpcError:
+    return LnpcError(f"cannot write to {folder}: {cause}. What it held is unchanged")
 
 
 def _in_the_way(path: Path, reason: str) -> InputError:

@@ -58,7 +58,7 @@ def save_prediction(
         with new_run(path, record) as folder:
             write_tsv(_rounded(table), folder / "predictions.tsv")
             write_tsv(_rounded(_term_table(prediction)), folder / "terms.tsv")
-            write_tsv(unmatched_table(data, missing, "--proteins"), folder / "unmatched.tsv")
+            write_tsv(unmatched_table(data, missing, "requested proteins"), folder / "unmatched.tsv")
             stored.store(folder, prediction, table, unmatched_table(data), {})
             for export in chosen:
                 export.write(prediction, rows, folder / export.file)

@@ -89,7 +89,7 @@ class Run:
     def data(self) -> Dataset:
         """The data set that was predicted from."""
         proteins, terms = self._proteins, self._terms
-        n, k = len(proteins), len(terms)
+        n, k, provenance = len(proteins), len(terms), self._provenance()
         with self._reading(MATRICES) as path, np.load(path) as arrays:
             names = enumerate(self.record["networks"])
             return Dataset(
@@ -107,7 +107,7 @@ class Run:
                 symbols=proteins["symbol"].to_list(),
                 term_names=terms["term_name"].to_list(),
                 dubious=proteins["dubious"].to_numpy(),
-                provenance=self._provenance(),
+                provenance=provenance,
             )
 
     @cached_property

@@ -28,7 +28,7 @@ def _predicted(record: Mapping[str, Any]) -> list[str]:
     lines = []
     if counts["listed_proteins"] < counts["proteins"] or counts["missing_proteins"]:
         lacking = f"; the network lacks {counts['missing_proteins']:,}" if counts["missing_proteins"] else ""
-        lines.append(f"Listed are {_many(counts['listed_proteins'], 'requested protein')}{lacking}.")
+        lines.append(f"The tables list {_many(counts['listed_proteins'], 'requested protein')}{lacking}.")
     lines.append(
         f"Method {record['method']} called {_many(counts['calls'], 'new function')} "
         f"for {_many(counts['proteins_with_calls'], 'protein')}."
@@ -44,7 +44,8 @@ def _predicted(record: Mapping[str, Any]) -> list[str]:
     scope = (
         "those calls" if counts["listed_proteins"] == counts["proteins"] else "all calls for such proteins"
     )
-    return [*lines, f"Expect about {precision:.0%} of {scope} to be right, judging by held-out proteins."]
+    share = f"about {precision:.0%}" if precision < 0.99 else "nearly all"
+    return [*lines, f"Expect {share} of {scope} to be right, judging by held-out proteins."]
 
 
 def _weights(weights: Mapping[str, float]) -> list[str]:

@@ -1,0 +1,79 @@
+import subprocess
+import sys
+
+import numpy as np
+import polars as pl
+import pytest
+
+import lnpc
+from lnpc import pipeline
+from lnpc.cli.main import main
+from lnpc.runs import open_run
+from lnpc.runs.record import checksum
+
+
+@pytest.fixture
+def predict(tmp_path, monkeypatch):
+    """Runs the command on two rings of proteins, each with its own function and one protein unannotated."""
+    monkeypatch.chdir(tmp_path)
+    links = (f"{ring}{n}\t{ring}{(n + step) % 30}\n" for ring in "AB" for n in range(30) for step in (1, 2))
+    (tmp_path / "links.tsv").write_text("".join(links) + "A15\tB15\n")
+    labels = (f"{ring}{n}\tdoes-{ring}\n" for ring in "AB" for n in range(1, 30))
+    (tmp_path / "labels.tsv").write_text("".join(labels) + "STRAY1\tdoes-A\n")
+    inputs = ["-n", "links.tsv", "-a", "labels.tsv", "--method", "lnpc", "-o", "out"]
+    return lambda *options: main(["predict", *inputs, *options])
+
+
+def test_predict_goes_from_files_to_a_folder_and_a_summary(predict, tmp_path, capsys):
+    assert predict("--top", "1", "--seed", "3") == 0
+    table = pl.read_csv(tmp_path / "out" / "predictions.tsv", separator="\t")
+    assert table.filter("called").select("protein", "term").sort("protein").rows() == [
+        ("A0", "does-A"),
+        ("B0", "does-B"),
+    ]
+    record = open_run("out").record
+    assert {file["sha256"] for file in record["inputs"]} == {checksum("links.tsv"), checksum("labels.tsv")}
+    assert (record["method"], record["seed"], record["options"]["top"]) == ("lnpc", 3, 1)
+    assert "STRAY1" in (tmp_path / "out" / "unmatched.tsv").read_text()
+    printed = capsys.readouterr()
+    assert printed.out == ""
+    assert "called 2 new functions for 2 proteins" in printed.err
+    assert "Results are in out" in printed.err
+
+
+def test_proteins_restricts_the_output_and_lists_those_lacking(predict, tmp_path, capsys):
+    (tmp_path / "wanted.txt").write_text("A0\nNOBODY\n")
+    assert predict("--proteins", "wanted.txt") == 0
+    assert set(open_run("out").predictions["protein"]) == {"A0"}
+    assert "NOBODY\trequested proteins\t" in (tmp_path / "out" / "unmatched.tsv").read_text()
+    assert "the network lacks 1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["-o", "links.tsv"], "links.tsv is not a folder"),
+        (["-o", "."], "report.html is not lnpc's"),
+        (["--proteins", "absent.txt"], "absent.txt is not a readable file"),
+        (["--proteins", "strangers.txt"], "strangers.txt"),
+        (["--export", "excel"], "no export 'excel'"),
+        (["--top", "-1"], "--top must be 0 or more"),
+    ],
+)
+def test_a_bad_request_fails_before_the_long_work(predict, tmp_path, monkeypatch, capsys, options, message):
+    (tmp_path / "report.html").write_text("my own")
+    (tmp_path / "strangers.txt").write_text("NOBODY\n")
+    monkeypatch.setattr(pipeline, "predict", lambda *_, **__: pytest.fail("the work began"))
+    assert predict(*options) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_demo_is_labelled_synthetic_and_equals_the_python_call(tmp_path):
+    command = [sys.executable, "-m", "lnpc", "demo", "--method", "lnpc", "-o", tmp_path]
+    finished = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert finished.stderr.startswith("Synthetic example")
+    run = open_run(tmp_path)
+    assert run.record["synthetic"] is True
+    expected = lnpc.predict(lnpc.example(), "lnpc").probabilities[7]
+    np.testing.assert_allclose(run.probabilities_of(7), expected, atol=1e-4)

@@ -1,0 +1,71 @@
+import dataclasses
+
+import networkx as nx
+import numpy as np
+import polars as pl
+import pytest
+
+from lnpc import InputError
+from lnpc.runs import exports, save_prediction
+
+
+def test_parquet_holds_every_score_under_its_exact_name(prediction, run):
+    data, scores = prediction.data, pl.read_parquet((run.folder / "scores.parquet").read_bytes())
+    assert scores.select("protein", "term").rows() == [(p, t) for p in data.proteins for t in data.terms]
+    np.testing.assert_equal(scores["probability"].to_numpy(), prediction.probabilities.ravel())
+    np.testing.assert_equal(scores["called"].to_numpy(), prediction.calls.ravel())
+    np.testing.assert_equal(scores["known"].to_numpy(), data.labels.toarray().ravel() > 0)
+
+
+def test_cafaeval_reads_the_submission(prediction, run, tmp_path):
+    from cafaeval.parser import gt_parser, obo_parser, pred_parser
+
+    data = prediction.data
+    stanzas = (f"[Term]\nid: {term}\nname: x\nnamespace: space\n\n" for term in data.terms)
+    (tmp_path / "terms.obo").write_text("".join(stanzas))
+    targets = {"two_words": 4} | {data.proteins[row]: row for row in range(10, 200)}
+    (tmp_path / "truth.tsv").write_text("".join(f"{name}\t{data.terms[0]}\n" for name in targets))
+    ontologies = obo_parser(tmp_path / "terms.obo")
+    truth = gt_parser(tmp_path / "truth.tsv", ontologies)
+    (submission,) = (run.folder / "cafa").iterdir()
+    read = pred_parser(submission, ontologies, truth, "max")["space"].matrix
+    offered = prediction.probabilities * (prediction.probabilities >= 0.01) * (data.labels.toarray() == 0)
+    np.testing.assert_allclose(read, offered[list(targets.values())], rtol=5.1e-3)
+
+
+def test_cafa_keeps_each_targets_best_terms_to_three_figures(prediction, tmp_path, monkeypatch):
+    monkeypatch.setattr(exports, "CAFA_MOST_TERMS", 2)
+    row = np.flatnonzero(~prediction.data.annotated)[-1:]
+    scores = np.zeros_like(prediction.probabilities)
+    scores[row, :4] = 0.012345, 0.98765, 0.0123, 0.009
+    exports.write_cafa(dataclasses.replace(prediction, probabilities=scores), row, tmp_path / "cafa" / "x")
+    name = prediction.data.proteins[row[0]]
+    assert (tmp_path / "cafa" / "x").read_text() == f"{name}\tFN:02\t0.988\n{name}\tFN:01\t0.0123\n"
+
+
+def test_graphml_holds_the_network_and_the_predictions(prediction, run):
+    data, graph = prediction.data, nx.read_graphml(run.folder / "network.graphml")
+    assert list(graph) == [name.replace("\t", "\\t").replace("\n", "\\n") for name in data.proteins]
+    np.testing.assert_allclose(nx.to_numpy_array(graph), data.adjacency.toarray())
+    assert [node["calls"] for node in graph.nodes.values()] == prediction.calls.sum(axis=1).tolist()
+    for best in prediction.to_frame(1, range(2, 200)).filter(rank=1).iter_rows(named=True):
+        node = graph.nodes[best["protein"]]
+        assert (node["best_term"], node["best_term_name"]) == (best["term"], best["term_name"])
+        assert node["best_probability"] == pytest.approx(best["probability"], abs=1e-4)
+
+
+def test_chosen_proteins_restrict_every_table_and_export(prediction, tmp_path):
+    data = prediction.data
+    name = data.proteins[50]
+    run = save_prediction(prediction, tmp_path, proteins=[name], exports=["cafa", "parquet,cytoscape"])
+    assert set(run.predictions["protein"]) == {name}
+    assert set(pl.read_parquet(tmp_path / "scores.parquet")["protein"]) == {name}
+    assert set((tmp_path / "cafa" / "lnpc.tsv").read_text().split()[::3]) == {name}
+    graph = nx.read_graphml(tmp_path / "network.graphml")
+    assert [node for node, requested in graph.nodes("requested") if requested] == [name]
+    assert len(graph) == graph.degree[name] + 1 == data.graph.degrees[50] + 1
+
+
+def test_an_unknown_export_is_refused():
+    with pytest.raises(InputError, match="no export 'excel'; choose from cafa"):
+        exports.exports_named("cafa,excel")
