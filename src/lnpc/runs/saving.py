@@ -48,6 +48,9 @@ def save_prediction(
         options: how the prediction was asked for, to be kept in `run.json`.
         missing: the requested names that the network lacks, each with the reason.
     """
+    from lnpc.explanation import stored_evidence
+    from lnpc.report import prediction_page
+
     data = prediction.data
     rows = np.arange(len(data.proteins)) if proteins is None else np.flatnonzero(data.mask_of(proteins))
     chosen, missing = exports_named(exports), list(missing)
@@ -59,7 +62,8 @@ def save_prediction(
             write_tsv(_rounded(table), folder / "predictions.tsv")
             write_tsv(_rounded(_term_table(prediction)), folder / "terms.tsv")
             write_tsv(unmatched_table(data, missing, "requested proteins"), folder / "unmatched.tsv")
-            stored.store(folder, prediction, table, unmatched_table(data), {})
+            stored.store(folder, prediction, table, unmatched_table(data), stored_evidence(prediction))
+            (folder / "report.html").write_text(prediction_page(prediction, table, record), "utf-8")
             for export in chosen:
                 export.write(prediction, rows, folder / export.file)
     return stored.open_run(path)
@@ -104,10 +108,9 @@ def _call_counts(prediction: Prediction, rows: Ints) -> dict[str, Any]:
 
 
 def _term_table(prediction: Prediction) -> pl.DataFrame:
+    from lnpc.explanation.correlated import base_rates
+
     data, quality = prediction.data, prediction.quality
-    annotated = {aspect: mask.sum() for aspect, mask in data.annotated_in.items()}
-    among = np.array([annotated[aspect] for aspect in data.aspects])
-    among[among == data.term_sizes] = len(data.proteins)  # such terms have every protein as background
     return pl.DataFrame(
         {
             "term": data.terms,
@@ -116,7 +119,7 @@ def _term_table(prediction: Prediction) -> pl.DataFrame:
             "known": data.term_sizes,
             "calls": np.count_nonzero(prediction.calls, axis=0),
             "average_precision": quality.average_precision,
-            "chance": data.term_sizes / among,
+            "chance": base_rates(data),
             "precision": quality.precision,
             "recall": quality.recall,
         }

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import os
-import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +18,7 @@ from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 from lnpc.hierarchy import Hierarchy
 from lnpc.prediction import HeldOutQuality
+from lnpc.runs.archives import Arrays, reading, save_arrays
 from lnpc.runs.record import read_record
 from lnpc.threads import blocks
 
@@ -64,9 +62,9 @@ def store(
     for name, frame in tables.items():
         with (folder / name).open("wb") as file:
             frame.write_parquet(file, compression_level=1, statistics=False, row_group_size=1 << 19)
-    _save_arrays(folder / MATRICES, _matrices(prediction))
-    _save_arrays(folder / QUALITY, vars(prediction.quality))
-    _save_arrays(folder / EVIDENCE, evidence)
+    save_arrays(folder / MATRICES, _matrices(prediction))
+    save_arrays(folder / QUALITY, vars(prediction.quality))
+    save_arrays(folder / EVIDENCE, evidence)
 
 
 def open_run(path: str | os.PathLike[str]) -> Run:
@@ -90,7 +88,7 @@ class Run:
         """The data set that was predicted from."""
         proteins, terms = self._proteins, self._terms
         n, k, provenance = len(proteins), len(terms), self._provenance()
-        with self._reading(MATRICES) as path, np.load(path) as arrays:
+        with reading(self.folder / MATRICES) as path, np.load(path) as arrays:
             names = enumerate(self.record["networks"])
             return Dataset(
                 {name: _matrix(arrays, f"network{number}", n) for number, name in names},
@@ -118,7 +116,7 @@ class Run:
     @cached_property
     def calls(self) -> Sparse:
         """n × K: every call, also those of proteins that `--proteins` left out of the table."""
-        with self._reading(MATRICES) as path, np.load(path) as arrays:
+        with reading(self.folder / MATRICES) as path, np.load(path) as arrays:
             return _matrix(arrays, "calls", len(self._terms))
 
     @cached_property
@@ -129,12 +127,12 @@ class Run:
     @cached_property
     def quality(self) -> HeldOutQuality:
         """How the annotated proteins were predicted with their own labels hidden."""
-        return HeldOutQuality(**self._arrays(QUALITY))
+        return HeldOutQuality(**Arrays(self.folder / QUALITY))
 
     @cached_property
     def evidence(self) -> Mapping[str, Any]:
         """The arrays from which predictions are explained."""
-        return self._arrays(EVIDENCE)
+        return Arrays(self.folder / EVIDENCE)
 
     def probabilities_of(self, protein: str | int) -> Floats:
         """One protein's probability for each term, to four decimals. It is given by name or row number."""
@@ -142,7 +140,7 @@ class Run:
         row = self._proteins["protein"].index_of(protein) if isinstance(protein, str) else int(protein)
         if row is None or not 0 <= row < len(self._proteins):
             raise InputError(f"{self.folder} has no protein {protein!r}")
-        with self._reading(PROBABILITIES) as path:
+        with reading(self.folder / PROBABILITIES) as path:
             steps = _scan(path).slice(row * count, count).collect().to_series().to_numpy()
             return steps.reshape(count) / STEPS
 
@@ -168,20 +166,8 @@ class Run:
         }
 
     def _table(self, name: str) -> pl.DataFrame:
-        with self._reading(name) as path:
+        with reading(self.folder / name) as path:
             return _scan(path).collect()
-
-    def _arrays(self, name: str) -> dict[str, Any]:
-        with self._reading(name) as path, np.load(path) as arrays:
-            return dict(arrays)
-
-    @contextmanager
-    def _reading(self, name: str) -> Iterator[Path]:
-        damage = OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error
-        try:
-            yield self.folder / name
-        except (*damage, pl.exceptions.PolarsError) as error:
-            raise InputError(f"{self.folder / name} is missing or damaged: repeat the run") from error
 
 
 def _scan(path: Path) -> pl.LazyFrame:
@@ -218,11 +204,3 @@ def _matrix(arrays: Mapping[str, Any], name: str, columns: int) -> Sparse:
     matrix = sparse.csr_array((values, indices, indptr), shape=(len(indptr) - 1, columns))
     matrix.check_format()  # compiled code trusts the indices
     return matrix
-
-
-def _save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
-    """An `.npz` file. NumPy's own writer compresses five times more slowly, for a tenth less."""
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
