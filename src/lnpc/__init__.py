@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "ConvergenceError": "errors",
     "Dataset": "dataset",
+    "Evaluation": "evaluation",
     "Hierarchy": "hierarchy",
     "InputError": "errors",
     "LnpcError": "errors",
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from lnpc.errors import ConvergenceError as ConvergenceError
     from lnpc.errors import InputError as InputError
     from lnpc.errors import LnpcError as LnpcError
+    from lnpc.evaluation import Evaluation as Evaluation
     from lnpc.evaluation import evaluate as evaluate
     from lnpc.explanation import explain as explain
     from lnpc.hierarchy import Hierarchy as Hierarchy

@@ -18,7 +18,7 @@ from lnpc.errors import InputError
 from lnpc.methods import DEFAULT_METHOD, Method, Model, method_named
 from lnpc.prediction import Prediction
 from lnpc.scoring import as_slice, write_scores
-from lnpc.threads import blocks, in_parallel
+from lnpc.threads import blocks, in_parallel, serial_blas
 
 
 def predict(
@@ -42,7 +42,8 @@ def predict(
     >>> result.probabilities.shape
     (300, 12)
     """
-    return _predict(data, method, boundary, seed, new_functions, None)
+    with serial_blas():
+        return _predict(data, method, boundary, seed, new_functions, None)
 
 
 def predict_with_scores(
@@ -55,7 +56,8 @@ def predict_with_scores(
 ) -> tuple[Prediction, Floats]:
     """`predict` and `score` for the price of one fit."""
     scores = np.zeros(data.labels.shape, np.float32)
-    return _predict(data, method, boundary, seed, new_functions, scores), scores
+    with serial_blas():
+        return _predict(data, method, boundary, seed, new_functions, scores), scores
 
 
 def _predict(

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from lnpc import capacity
 from lnpc.arrays import Floats, Ints
 from lnpc.dataset import Dataset
 from lnpc.methods import DEFAULT_METHOD, Method, Model, method_named
-from lnpc.threads import blocks, in_parallel
+from lnpc.threads import blocks, in_parallel, serial_blas
 
 
 def score(data: Dataset, method: str | Method = DEFAULT_METHOD, *, seed: int = 0) -> Floats:
@@ -15,9 +16,11 @@ def score(data: Dataset, method: str | Method = DEFAULT_METHOD, *, seed: int = 0
     protein's score may contain its own label: `predict` mends both.
     """
     fit = method_named(method) if isinstance(method, str) else method
+    capacity.require_room(data)
     scores = np.empty(data.labels.shape, np.float32)
-    for part in data.parts():
-        write_scores(fit(part.data, seed), part.columns, scores)
+    with serial_blas():
+        for part in data.parts():
+            write_scores(fit(part.data, seed), part.columns, scores)
     return scores
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -49,7 +50,7 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], descripti
     results = []
     with (
         progress.step(description, len(queue)) as advance,
-        _blas().limit(limits=1),
+        serial_blas(),
         ThreadPoolExecutor(thread_count()) as pool,
     ):
         # An error or Ctrl-C closes the iterator, which cancels the items that have not started.
@@ -57,6 +58,11 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], descripti
             results.append(result)
             advance()
     return results
+
+
+def serial_blas() -> AbstractContextManager[Any]:
+    """Keep BLAS on the calling thread. Its own threads would make rounding depend on their number."""
+    return _blas().limit(limits=1)
 
 
 @cache

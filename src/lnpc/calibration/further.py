@@ -1,11 +1,11 @@
 """Probabilities of further functions for the proteins that already have some."""
 
 from collections.abc import Callable
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from lnpc.arrays import Floats, Sparse
+from lnpc.arrays import Floats, Ints, Sparse
 from lnpc.calibration.boundaries import best_f1_boundaries, tally_from_top
 from lnpc.calibration.thinning import Thinned, thin
 from lnpc.dataset import Part
@@ -14,7 +14,7 @@ from lnpc.scoring import as_slice
 from lnpc.threads import blocks, in_parallel
 
 # Given what is known (n × K), a reviser gives the annotated proteins' probabilities for a block of terms.
-Block = Callable[[slice], Floats]
+Block = Callable[[Ints | slice], Floats]
 Reviser = Callable[[Sparse], Block]
 
 
@@ -33,13 +33,13 @@ def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int)
     data, rows = part.data, np.flatnonzero(part.data.annotated)
     thinned = thin(data, seed)
 
-    def cells(terms: slice) -> tuple[object, ...]:
+    def cells(terms: Ints | slice) -> Any:
         columns = as_slice(part.columns[terms])
         return (rows, columns) if isinstance(columns, slice) else np.ix_(rows, columns)
 
-    def from_network(terms: slice) -> Floats:
+    def from_network(terms: Ints | slice) -> Floats:
         # Bayes' rule: the pair is unlisted, and a true pair is unlisted at the term's loss rate.
-        chance = np.minimum(probabilities[cells(terms)], 1 - 1e-6)  # type: ignore[index]
+        chance = np.minimum(probabilities[cells(terms)], 1 - 1e-6)
         missed = chance * thinned.loss_rates[terms]
         return missed / (missed + 1 - chance)
 
@@ -52,7 +52,7 @@ def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int)
     def revise(terms: slice) -> Floats:
         unlisted = (known_members[terms].T.toarray(order="C") == 0) & thinned.rows[rows, None]
         tally = tally_from_top(rehearsed(terms), data.label_block(terms)[rows], unlisted)
-        probabilities[cells(terms)] = actual(terms)  # type: ignore[index]
+        probabilities[cells(terms)] = actual(terms)
         return best_f1_boundaries(tally)
 
     return np.concatenate(in_parallel(revise, blocks(len(part.columns)), "Finding further functions"))

@@ -1,0 +1,1 @@
+"""The parts of the default method. `lnpc.methods.ensemble` puts them together."""

@@ -1,0 +1,135 @@
+"""The combiner: one small network, shared by all terms, from many kinds of evidence to log-odds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from lnpc import progress
+from lnpc.arrays import Floats, Ints, Mask, Sparse
+from lnpc.linalg.perceptron import Perceptron
+from lnpc.threads import blocks, in_parallel
+
+FOLDS = 3
+MOST_TERMS = 1536  # that examples are drawn from
+POSITIVE_EXAMPLES, NEGATIVE_EXAMPLES = 100_000, 250_000
+PAIRS_AT_ONCE = 4096  # so that the layers stay in the processor's cache
+
+
+@dataclass
+class Features:
+    """What one source says of some proteins and a block of terms, in float32 numbers of order one."""
+
+    of_pairs: Sequence[Floats] = ()
+    of_proteins: Sequence[Floats] = ()
+    of_terms: Sequence[Floats] = ()
+
+
+class Evidence:
+    """A first estimate of the log-odds, and the features by which the combiner corrects it."""
+
+    def __init__(self, log_odds: Floats, sources: Sequence[Features]) -> None:
+        self.log_odds = log_odds
+        self.of_pairs = [feature for source in sources for feature in source.of_pairs]
+        self.of_proteins = [feature for source in sources for feature in source.of_proteins]
+        self.of_terms = [feature for source in sources for feature in source.of_terms]
+
+    def at(self, rows: Ints, terms: Ints) -> Floats:
+        """Pairs × features."""
+        columns = [feature[rows, terms] for feature in (self.log_odds, *self.of_pairs)]
+        columns += [feature[rows] for feature in self.of_proteins]
+        return np.column_stack(columns + [feature[terms] for feature in self.of_terms]).astype(np.float32)
+
+    def tables(self, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
+        """A few of `rows` at a time, with features × pairs for all their pairs."""
+        width = self.log_odds.shape[1]
+        pairs = [self.log_odds, *self.of_pairs]
+        proteins, terms = np.stack(self.of_proteins), np.stack(self.of_terms)
+        for chunk in (rows[piece] for piece in blocks(len(rows), PAIRS_AT_ONCE // width)):
+            table = np.empty((len(pairs) + len(proteins) + len(terms), len(chunk), width), np.float32)
+            for feature, cells in zip(pairs, table, strict=False):
+                feature.take(chunk, axis=0, out=cells, mode="clip")
+            table[len(pairs) : -len(terms)] = proteins[:, chunk, None]
+            table[-len(terms) :] = terms[:, None]
+            yield chunk, table.reshape(len(table), -1)
+
+
+class Combiner:
+    """Trained over folds of proteins, so that no protein is judged by a network that saw its labels.
+
+    Args:
+        evidence: the features for any block of terms.
+        truth: terms × rows, the pairs to predict.
+        training: the rows to learn from. The others get the mean of all the folds' networks.
+        settled: terms × rows, pairs to leave out.
+    """
+
+    def __init__(
+        self,
+        evidence: Callable[[Ints], Evidence],
+        truth: Sparse,
+        training: Mask,
+        seed: int,
+        settled: Sparse | None = None,
+    ) -> None:
+        random = np.random.default_rng(seed)
+        self._folds = np.full(len(training), -1)
+        self._folds[random.permutation(np.flatnonzero(training))] = np.arange(training.sum()) % FOLDS
+        terms = np.sort(random.permutation(truth.shape[0])[:MOST_TERMS])
+        rows, *examples = _draw_examples(evidence, truth, training, settled, terms, random)
+        self._networks = []
+        with progress.step("Training the combiner", FOLDS) as advance:
+            for fold in range(FOLDS):
+                features, targets, offsets = (array[self._folds[rows] != fold] for array in examples)
+                self._networks.append(Perceptron(features, targets, offsets, seed + fold))
+                advance()
+
+    def log_odds(self, evidence: Evidence) -> Floats:
+        result = evidence.log_odds.copy()
+        for fold in range(-1, FOLDS):
+            networks = self._networks if fold < 0 else [self._networks[fold]]
+            for rows, table in evidence.tables(np.flatnonzero(self._folds == fold)):
+                correction = sum(network(table) for network in networks) / len(networks)
+                result[rows] += np.reshape(correction, (len(rows), -1))
+        return result
+
+
+def _draw_examples(
+    evidence: Callable[[Ints], Evidence],
+    truth: Sparse,
+    training: Mask,
+    settled: Sparse | None,
+    terms: Ints,
+    random: np.random.Generator,
+) -> list[np.ndarray]:
+    """The rows, features, targets and offsets of a sample of pairs.
+
+    Rare terms and plausible negatives are drawn more often, since they teach most. The offset is the
+    first estimate plus the log of the ratio of a pair's two chances of being drawn, which undoes the bias.
+    """
+    sizes, count = truth[terms] @ training.astype(float) + 1, training.sum() + 1
+    emphasis = sizes**-0.5
+    floors = sizes / count + 0.003
+    positive_rates = np.minimum(1, emphasis * POSITIVE_EXAMPLES / (emphasis @ sizes))
+    negative_scales = emphasis * NEGATIVE_EXAMPLES / (emphasis @ (sizes + floors * count))
+
+    def draw(task: tuple[slice, np.random.Generator]) -> list[np.ndarray]:
+        block, random = task
+        found = evidence(terms[block])
+        targets = truth[terms[block]].T.toarray(order="C")
+        if_negative = np.minimum(
+            positive_rates[block], negative_scales[block] * (expit(found.log_odds) + floors[block])
+        )
+        chances = np.where(targets, positive_rates[block], if_negative) * training[:, None]
+        if settled is not None:
+            chances[settled[terms[block]].T.nonzero()] = 0
+        pairs = np.nonzero(random.random(chances.shape, np.float32) < chances)
+        offsets = found.log_odds[pairs] + np.log(positive_rates[block][pairs[1]] / if_negative[pairs])
+        return [pairs[0], found.at(*pairs), targets[pairs].astype(np.float32), offsets.astype(np.float32)]
+
+    term_blocks = blocks(len(terms))
+    pieces = in_parallel(
+        draw, zip(term_blocks, random.spawn(len(term_blocks)), strict=True), "Drawing examples"
+    )
+    return [np.concatenate(arrays) for arrays in zip(*pieces, strict=True)]

@@ -1,0 +1,49 @@
+"""Which annotated proteins the ensemble's main estimate for a protein rests on, and how much."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lnpc.arrays import Ints, Sparse
+from lnpc.dataset import Dataset
+
+
+def stored(model: Any) -> dict[str, Any]:
+    """The arrays from which `influence_on` answers without the fitted model."""
+    if (strongest := model.strongest) is None:
+        return {"network_weights": model.network_weights}
+    return {"starts": strongest.indptr, "sources": strongest.indices, "weights": strongest.data}
+
+
+def influence_on(arrays: Mapping[str, Any], data: Dataset, rows: Ints) -> Sparse:
+    """len(rows) × n: the strongest weights hᵢⱼ in the estimate p + Σⱼ hᵢⱼ(yⱼ − p), for a part's data."""
+    size = len(data.proteins)
+    if "weights" in arrays:
+        return sparse.csr_array((arrays["weights"], arrays["sources"], arrays["starts"]), (size, size))[rows]
+    return _solved(arrays["network_weights"], data, np.asarray(rows))
+
+
+def _solved(network_weights: Any, data: Dataset, rows: Ints) -> Sparse:
+    from lnpc.ensemble.networks import Networks
+    from lnpc.ensemble.ridge import SPARSE_TOLERANCE, STRONGEST, sparse_system
+    from lnpc.linalg.cg import solve
+    from lnpc.linalg.neighbours import strongest_entries
+    from lnpc.linalg.products import multiply
+    from lnpc.threads import blocks, in_parallel
+
+    factor = Networks(data, network_weights).sure_factor
+    known = sparse.diags_array(data.annotated, dtype=np.float32, format="csr") @ factor
+    system = sparse_system(known)
+
+    def weigh(chosen: Ints) -> Sparse:
+        # The whole fit's weights, rescaled by 1 / (1 − hᵢᵢ), are those of the fit without protein i.
+        weights = solve(system, multiply(known, factor[chosen].T.toarray()), SPARSE_TOLERANCE / 10).T.copy()
+        own = np.arange(len(chosen)), chosen
+        weights /= 1 - weights[own][:, None]
+        weights[own] = 0
+        return strongest_entries(weights, STRONGEST)
+
+    pieces = in_parallel(weigh, [rows[block] for block in blocks(len(rows))], "Tracing evidence")
+    return sparse.vstack([sparse.csr_array((0, len(data.proteins))), *pieces], format="csr")
