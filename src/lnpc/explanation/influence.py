@@ -16,6 +16,7 @@ from scipy import sparse
 
 from lnpc.arrays import Floats, Ints, Sparse
 from lnpc.dataset import Dataset, Part
+from lnpc.ensemble import influence as kernel
 from lnpc.explanation.picking import row_numbers, strongest
 from lnpc.threads import blocks, in_parallel
 
@@ -40,8 +41,11 @@ def stored_evidence(prediction: Prediction) -> dict[str, Any]:
 
 
 def _arrays_of(model: Model) -> dict[str, Any]:
+    from lnpc.methods.ensemble import Ensemble
     from lnpc.methods.lnp import Partition
 
+    if isinstance(model, Ensemble):
+        return {f"kernel.{name}": array for name, array in kernel.stored(model).items()}
     if isinstance(model, Partition):
         system = model.system
         arrays = {"diagonal": system.diagonal, "factor": system.factor.toarray(), "signs": system.signs}
@@ -68,7 +72,10 @@ class Influence:
     @property
     def steps_per_protein(self) -> int:
         """Roughly what a solve for one protein costs; 0 where none is needed."""
-        return self.data.adjacency.nnz + 20 * len(self.data.proteins) if self.kind == "laplacian" else 0
+        if self.kind == "context" or "weights" in self.arrays:
+            return 0
+        passes = 5 if self.kind == "kernel" else 1
+        return passes * (self.data.adjacency.nnz + 20 * len(self.data.proteins))
 
     def strongest_on(self, rows: Ints) -> tuple[Ints, Floats]:
         """For each protein, the other annotated proteins of most influence, and their shares of it."""
@@ -97,6 +104,8 @@ class Influence:
         return influences - annotated[:, [middle]]
 
     def _rows(self, rows: Ints) -> Sparse:
+        if self.kind == "kernel":
+            return kernel.influence_on(self.arrays, self.data, rows)
         if self.kind == "laplacian":
             pieces = in_parallel(lambda some: self._peaks(rows[some]), blocks(len(rows)), "Tracing evidence")
             return sparse.vstack(pieces, format="csr")

@@ -121,6 +121,7 @@ def _support(
         traced = own & (influence.kind != "context")
         if influence.steps_per_protein:
             affordable = int(SOLVER_STEPS * own.sum() / max(count, 1) / influence.steps_per_protein)
+            affordable = max(affordable, len(part.columns) // 2)  # little beside the prediction's own solves
             in_order = pl.Series(rows[own][places[own].argsort()]).unique(maintain_order=True)
             traced &= np.isin(rows, in_order.head(affordable).to_numpy())
             context_only += int(own.sum() - traced.sum())

@@ -56,7 +56,7 @@ def _cohort(evaluation: Evaluation, cohort: str) -> dict[str, Any]:
     methods = list(evaluation.boundaries)
 
     def series(table: pl.DataFrame, x: str, y: str) -> dict[str, tuple[Any, Any]]:
-        return {method: tuple(table.filter(method=method).select(x, y)) for method in methods}  # type: ignore[misc]
+        return {method: tuple(table.filter(method=method).select(x, y)) for method in methods}
 
     def by_range(name: str, column: str, measure: str, x_label: str, y_label: str) -> plots.Plot:
         ranges = tables[name][column].unique(maintain_order=True).to_list()
@@ -85,7 +85,7 @@ def _cohort(evaluation: Evaluation, cohort: str) -> dict[str, Any]:
             "Proteins known to have the function",
             "Mean average precision",
         ),
-        "by_degree": by_range("by_degree", "links", "accuracy", "Links of the protein", "First answer right"),
+        "by_degree": by_range("by_degree", "links", "fmax", "Links of the protein", "Fmax"),
     }
 
 

@@ -13,6 +13,8 @@ from lnpc.report import plots
 from lnpc.report.explorer import explorer
 from lnpc.report.page import render
 
+DEGREE_FLOORS = (0, 1, 3, 5, 10, 20, 50)
+
 
 def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping[str, Any]) -> str:
     """The page for a prediction, given the rows of `predictions.tsv` and the content of `run.json`."""
@@ -27,7 +29,7 @@ def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping
         record,
         explorer=explorer(prediction, table),
         table_rows=len(table),
-        first_right={name: _first_right(quality, group) for name, group in groups.items()},
+        confident={name: _confident(quality, group) for name, group in groups.items()},
         mean_precision=quality.average_precision[tested].mean() if tested.any() else None,
         mean_chance=base_rates(data)[tested].mean() if tested.any() else None,
         precision_recall=plots.precision_recall(
@@ -43,9 +45,13 @@ def _rate(hits: Any, counts: Any) -> Any:
     return np.where(counts >= plots.LEAST_COUNT, hits / np.maximum(counts, 1), np.nan)
 
 
-def _first_right(quality: HeldOutQuality, group: Any) -> float | None:
-    rate = _rate(quality.first_right_by_degree[group].sum(), quality.proteins_by_degree[group].sum())
-    return None if np.isnan(rate) else float(rate)
+def _confident(quality: HeldOutQuality, group: Any) -> tuple[float | None, float | None]:
+    """Precision and recall at a probability of one half. A protein's likeliest term is too easy a test."""
+    pairs, hits = quality.pairs[group], quality.positives[group]
+    above = quality.probability_floors >= 0.5
+    rates = (_rate(hits[:, above].sum(), whole) for whole in (pairs[:, above].sum(), hits.sum()))
+    precision, recall = (None if np.isnan(rate) else float(rate) for rate in rates)
+    return precision, recall
 
 
 def _curve(quality: HeldOutQuality, group: Any) -> tuple[Any, Any]:
@@ -67,9 +73,13 @@ def _by_term(sizes: Any, average_precision: Any) -> plots.Plot:
 
 
 def _by_degree(quality: HeldOutQuality) -> plots.Plot:
-    ranges = list(range_names(tuple(quality.degree_floors.tolist())).values())
-    rates = _rate(quality.first_right_by_degree, quality.proteins_by_degree)
-    drawn = np.flatnonzero(np.isfinite(rates))
-    names = [ranges[group] for group in drawn]
-    x, y = plots.category_axis("Links of the protein", names), plots.share_axis("First answer right")
-    return plots.plot("marked", x, y, {"Proteins": (range(len(drawn)), rates[drawn])})
+    groups = np.digitize(quality.degree_floors, DEGREE_FLOORS) - 1
+    names = enumerate(range_names(DEGREE_FLOORS).values())
+    rates = {name: _confident(quality, groups == group) for group, name in names}
+    rates = {name: (precision, recall) for name, (precision, recall) in rates.items() if recall is not None}
+    x, y = plots.category_axis("Links of the protein", list(rates)), plots.share_axis("Share")
+    series = {
+        name: (range(len(rates)), [both[place] for both in rates.values()])
+        for place, name in enumerate(("Predictions right", "Functions found"))
+    }
+    return plots.plot("marked", x, y, series)

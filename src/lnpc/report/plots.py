@@ -8,7 +8,7 @@ import numpy as np
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 346, 10, 220  # the frame, in a picture of 360 × 264
 MOST_DOTS = 2500
-LEAST_COUNT = 10  # a rate among fewer is noise, and is not drawn
+LEAST_COUNT = 30  # a rate among fewer is noise, and is not drawn
 
 
 class Axis(NamedTuple):

@@ -64,7 +64,6 @@ class Explanation {
       const who = fromModel ? "the proteins with most influence on the score" : "its direct partners";
       return note(`None of ${who} has this function, so there is nothing to draw.`);
     }
-    const key = (kind, text) => html("li", {}, html("i", { class: kind }), text);
     const line = (route) =>
       html(
         "tr",
@@ -76,9 +75,11 @@ class Explanation {
     const caption = fromModel
       ? `Proteins with this function hold ${percent(data.support[row])} of the influence on the score`
       : "Context: partners with this function, by link weight. This is not a breakdown of the score";
+    const picture = neighbourhood(proteins, data.protein[row], routes);
+    const keys = Object.entries(PICTURE_KEYS).filter(([kind]) => picture.querySelector(`.${kind}`));
     return [
-      neighbourhood(proteins, data.protein[row], routes),
-      html("ul", { class: "legend" }, key("contributor", "Has the function"), key("partner", "Shared partner"), key("direct", "Direct link")),
+      picture,
+      html("ul", { class: "legend" }, keys.map(([kind, text]) => html("li", {}, html("i", { class: kind }), text))),
       html("h4", {}, caption),
       html("table", { class: "contributors" }, html("tbody", {}, routes.map(line))),
     ];

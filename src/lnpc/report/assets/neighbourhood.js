@@ -2,6 +2,13 @@ const PICTURE = { width: 420, height: 250 };
 const OUTER = { x: 190, y: 108 };
 const INNER = { x: 116, y: 64 };
 const LONGEST_LABEL = 10;
+const PICTURE_KEYS = {
+  contributor: "Has the function",
+  partner: "Shared partner",
+  direct: "Direct link",
+  path: "Two-step path",
+  distant: "Further away",
+};
 
 /** The protein in the middle, its contributors around it, and between them the partners they share. */
 function neighbourhood(proteins, protein, routes) {

@@ -1,0 +1,123 @@
+"""`lnpc rank`."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lnpc.cli import terminal
+from lnpc.cli.inputs import add_network_arguments, load_options
+from lnpc.cli.predict import add_output
+from lnpc.errors import InputError
+from lnpc.methods import DEFAULT_METHOD, METHODS
+
+if TYPE_CHECKING:
+    from lnpc.ranking import Ranking
+
+FILES = {
+    "ranking.tsv": "the other proteins, best first",
+    "genes.tsv": "the listed genes, and how each ranked when hidden",
+    "metrics.tsv": "the cross-validation",
+    "unmatched.tsv": "the names that were not found, and why",
+}
+SHOWN = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_network_arguments(parser)
+    add = parser.add_argument_group("gene list").add_argument
+    add(
+        "--genes",
+        required=True,
+        metavar="FILE",
+        help="the list, as pasted: on lines, or with commas or spaces",
+    )
+    add(
+        "--method",
+        choices=METHODS,
+        default=DEFAULT_METHOD,
+        metavar="NAME",
+        help="as for predict (default: %(default)s)",
+    )
+    add(
+        "--folds",
+        type=int,
+        default=5,
+        metavar="N",
+        help="for testing the list; 0 skips the test (default: 5)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
+    add_output(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from lnpc.io import load
+    from lnpc.io.summary import describe
+    from lnpc.ranking import check_settings, rank
+    from lnpc.runs.folder import check_writable
+
+    check_settings(arguments.folds, arguments.seed)
+    check_writable(arguments.output, FILES)
+    if Path(arguments.genes).is_dir() or not os.access(arguments.genes, os.R_OK):
+        raise InputError(f"--genes needs a file of names, and {arguments.genes} is not a readable file")
+    inputs = load_options(arguments)
+    data = load(**inputs)
+    settings = {name: getattr(arguments, name) for name in ("method", "folds", "seed")}
+    ranking = rank(data, Path(arguments.genes), inputs.get("aliases"), **settings)
+    inputs.pop("downloads", None)  # the record has its own entry for them
+    _save(ranking, arguments.output, {**inputs, "genes": arguments.genes, **settings})
+    terminal.say(
+        "\n".join([*describe(data), "", *_summary(ranking), "", f"Results are in {arguments.output}:"])
+    )
+    terminal.say("\n".join(f"  {name:<14} {purpose}" for name, purpose in FILES.items()))
+    return 0
+
+
+def _save(ranking: Ranking, folder: str, options: dict[str, object]) -> None:
+    from lnpc.runs.folder import new_run
+    from lnpc.runs.record import data_record
+    from lnpc.runs.tables import unmatched_table, write_tsv
+
+    data = ranking.prediction.data
+    record = {"command": "rank", "options": options, **data_record(data)}
+    record |= {"holds_together": ranking.holds_together, "p_value": ranking.p_value}
+    record |= {"network_weights": ranking.prediction.network_weights}
+    record["counts"] |= {"genes": len(ranking.genes), "missing_genes": len(ranking.missing)}
+    tables = ranking.table, ranking.genes, ranking.metrics, unmatched_table(data, ranking.missing, "--genes")
+    with new_run(folder, record) as staging:
+        for name, table in zip(FILES, tables, strict=True):
+            write_tsv(table, staging / name)
+
+
+def _summary(ranking: Ranking) -> Iterator[str]:
+    yield f"Genes of the list in the network: {len(ranking.genes):,}."
+    if missing := [name for name, _ in ranking.missing]:
+        yield f"Not found ({len(missing):,}): {', '.join(missing[:SHOWN])}{', …' * (len(missing) > SHOWN)}"
+    yield ""
+    yield from _verdict(ranking)
+    yield ""
+    yield "Most like the list:"
+    for row in ranking.table.head(SHOWN).to_dicts():
+        others = row["listed_partners"] > row["partners"].count(", ") + 1
+        linked = f"linked to {row['partners']}{', …' * others}" if row["partners"] else row["note"]
+        yield f"  {row['probability']:.3f}  {row['symbol'] or row['protein']:<10}  {linked}".rstrip()
+
+
+def _verdict(ranking: Ranking) -> Iterator[str]:
+    from lnpc.ranking import FIRST, LEAST_TO_TEST
+
+    if ranking.holds_together is None:
+        yield f"The list was not tested: that takes {LEAST_TO_TEST} genes, and --folds above 0."
+        return
+    if ranking.holds_together:
+        yield "The list holds together on this network."
+    else:
+        yield "The list does not clearly hold together on this network, so treat the ranking with doubt."
+    yield "With some of its genes hidden among the other proteins:"
+    for method, average_precision, auroc, found in ranking.metrics.rows():
+        figures = f"average precision {average_precision:.3f}, AUROC {auroc:.2f}"
+        yield f"  {method:<10}  {figures}, {found:.0%} in the first {FIRST}"
+    yield f"The null, degree, ranks by number of links alone. Against it, p = {ranking.p_value:.1g}."

@@ -1,0 +1,186 @@
+"""`rank`: which other proteins are like those of a gene list, and how well does the list hold together?"""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from scipy.special import stdtr
+
+from lnpc import progress
+from lnpc.arrays import Floats, Ints
+from lnpc.dataset import Dataset
+from lnpc.errors import InputError
+from lnpc.evaluation.by_term import ranking_quality
+from lnpc.explanation.picking import NONE, strongest
+from lnpc.io.genes import match_genes
+from lnpc.methods import DEFAULT_METHOD, Method
+from lnpc.pipeline import predict
+from lnpc.prediction import Prediction
+
+NULL = "degree"
+LEAST_TO_TEST = 5
+SIGNIFICANT = 0.01
+FIRST = 100  # the hidden genes that rank this high count as found
+PARTNERS_NAMED = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Ranking:
+    """What `rank` returns."""
+
+    table: pl.DataFrame
+    """The other proteins, best first, as in `ranking.tsv`."""
+    genes: pl.DataFrame
+    """The listed proteins, each with its `held_out_rank` among the others when it was hidden."""
+    missing: list[tuple[str, str]]
+    """The names that match no protein, each with the reason."""
+    metrics: pl.DataFrame
+    """The method and the degree null: average_precision, auroc, in_first_100. Empty if untested."""
+    p_value: float | None
+    """Of the hidden genes ranking no better than by their number of links."""
+    prediction: Prediction
+    """The one-term prediction behind the table, which `lnpc.explain` accepts."""
+
+    def __repr__(self) -> str:
+        return f"<Ranking of {len(self.table):,} proteins by likeness to {len(self.genes):,} genes>"
+
+    @property
+    def holds_together(self) -> bool | None:
+        """Whether hidden genes of the list are found clearly better than by the null; None if untested."""
+        if self.p_value is None:
+            return None
+        own, null = self.metrics["average_precision"]
+        return bool(self.p_value < SIGNIFICANT and own > null)
+
+
+def rank(
+    data: Dataset,
+    genes: Any,
+    aliases: Any = None,
+    *,
+    method: str | Method = DEFAULT_METHOD,
+    folds: int = 5,
+    seed: int = 0,
+) -> Ranking:
+    """Rank the proteins of a data set by their likeness to a list. The data set's own labels are not used.
+
+    Args:
+        genes: names, or the path of a file of them.
+        aliases: files or tables that join those names to the network's.
+        folds: of the cross-validation, or 0 for none.
+
+    >>> import lnpc
+    >>> data = lnpc.example()
+    >>> rank(data, [data.proteins[row] for row in data.members[[59]].indices], method="lnpc").holds_together
+    True
+    """
+    check_settings(folds, seed)
+    rows, missing = match_genes(data, genes, aliases)
+    rows = np.unique(rows)
+    _check_list(data, genes, rows, missing)
+    prediction = predict(gene_list(data, rows), method, seed=seed)
+    metrics, held_out_ranks, p_value = _cross_validate(data, rows, method, prediction.method, folds, seed)
+    listed = _named(data, rows).with_columns(links=data.graph.degrees[rows], held_out_rank=held_out_ranks)
+    listed = listed.sort("held_out_rank", maintain_order=True)
+    return Ranking(_table(prediction, rows), listed, missing, metrics, p_value, prediction)
+
+
+def check_settings(folds: int, seed: int) -> None:
+    if folds < 0 or folds == 1 or seed < 0:
+        raise InputError("the folds must be 2 or more, or 0 for no test, and the seed cannot be negative")
+
+
+def gene_list(data: Dataset, rows: Ints) -> Dataset:
+    """The same networks with one term, which these proteins have. All others are its background."""
+    labels = sparse.csr_array((np.ones(len(rows)), (rows, np.zeros_like(rows))), (len(data.proteins), 1))
+    named = {"symbols": data.symbols, "dubious": data.dubious, "provenance": data.provenance}
+    return Dataset(data.graph, labels, data.proteins, ["gene list"], **named)  # type: ignore[arg-type]
+
+
+def _check_list(data: Dataset, genes: Any, rows: Ints, missing: list[tuple[str, str]]) -> None:
+    source = genes if isinstance(genes, str | os.PathLike) else "the list"
+    if not len(rows) and not missing:
+        raise InputError(f"{source} is empty")
+    if not len(rows):
+        raise InputError(
+            f"no gene of {source} is in the network. It has {', '.join(name for name, _ in missing[:3])}; "
+            f"the network has {', '.join(data.proteins[:3])}. --aliases can join two kinds of name"
+        )
+    if len(rows) == len(data.proteins):
+        raise InputError(f"{source} holds every protein of the network, so none is left to rank")
+
+
+def _named(data: Dataset, rows: Ints) -> pl.DataFrame:
+    return pl.DataFrame({"protein": data.proteins, "symbol": data.symbols})[rows]
+
+
+def _table(prediction: Prediction, listed: Ints) -> pl.DataFrame:
+    data, probabilities = prediction.data, prediction.probabilities[:, 0]
+    others = np.setdiff1d(np.arange(len(data.proteins)), listed)
+    others = others[np.argsort(-probabilities[others], kind="stable")]
+    links = data.adjacency[others][:, listed]
+    labels = [data.symbols[row] or data.proteins[row] for row in listed]
+    partners = strongest(links, PARTNERS_NAMED)[0].tolist()
+    marks = {"no network evidence": ~prediction.has_evidence[""][others], "dubious ORF": data.dubious[others]}
+    notes = [pl.when(pl.Series(mask)).then(pl.lit(mark)) for mark, mask in marks.items()]
+    return _named(data, others).with_columns(
+        probability=probabilities[others],
+        rank=np.arange(1, len(others) + 1),
+        links=data.graph.degrees[others],
+        listed_partners=np.diff(links.indptr),
+        partners=pl.Series([", ".join(labels[one] for one in some if one != NONE) for some in partners]),
+        note=pl.concat_str(notes, separator="; ", ignore_nulls=True),
+    )
+
+
+def _cross_validate(
+    data: Dataset, rows: Ints, method: str | Method, name: str, folds: int, seed: int
+) -> tuple[pl.DataFrame, pl.Series, float | None]:
+    """The metrics, each listed gene's rank when hidden, and the p-value."""
+    schema = {
+        "method": pl.String,
+        **dict.fromkeys(("average_precision", "auroc", f"in_first_{FIRST}"), pl.Float64),
+    }
+    if not folds or len(rows) < LEAST_TO_TEST:
+        return pl.DataFrame(schema=schema), pl.Series([None] * len(rows), dtype=pl.Int64), None
+    measures, ranks = [], np.empty((2, len(rows)))
+    for hidden, scores in _trials(data, rows, method, min(folds, len(rows)), seed):
+        for own, column in zip(ranks, scores.T, strict=True):
+            own[hidden] = _places(column[rows[hidden]], np.delete(column, rows))
+        truth = np.zeros(scores.shape, bool)
+        truth[rows[hidden]], scores[rows[~hidden]] = True, np.nan
+        measures.append(ranking_quality(scores, sparse.csr_array(truth)))
+    columns = [name, NULL], *np.mean(measures, axis=0), (ranks <= FIRST).mean(axis=1)
+    metrics = pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)
+    return metrics, pl.Series(np.ceil(ranks[0]).astype(np.int64)), _p_value(np.log(ranks[1] / ranks[0]))
+
+
+def _trials(
+    data: Dataset, rows: Ints, method: str | Method, folds: int, seed: int
+) -> Iterator[tuple[Any, Floats]]:
+    """For each fold, the genes that hide in the background, and n × 2 scores: the method's, the null's."""
+    fold_of = np.random.default_rng(seed).permutation(len(rows)) % folds
+    with progress.step("Testing the list", folds) as advance:
+        for fold in range(folds):
+            result = predict(gene_list(data, rows[fold_of != fold]), method, seed=seed)
+            yield (
+                fold_of == fold,
+                np.column_stack([result.probabilities, data.graph.degrees]).astype(np.float32),
+            )
+            advance()
+
+
+def _places(scores: Floats, background: Floats) -> Floats:
+    """The rank that each score would have among the background; the middle one where they tie."""
+    descending = np.sort(-background)
+    return 1 + (descending.searchsorted(-scores, "left") + descending.searchsorted(-scores, "right")) / 2
+
+
+def _p_value(gains: Floats) -> float:
+    """A one-sided t test that the mean gain is above zero."""
+    error = gains.std(ddof=1) / np.sqrt(len(gains))
+    return float(stdtr(len(gains) - 1, -gains.mean() / max(error, 1e-9)))
