@@ -1,30 +1,31 @@
 """`evaluate`: fit each method on the same trials, and measure its answers."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from lnpc import progress
-from lnpc.arrays import Floats
 from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY
 from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 from lnpc.evaluation import intervals
 from lnpc.evaluation.cafa import information_accretion
 from lnpc.evaluation.folds import folds_frame, make_folds
-from lnpc.evaluation.held_out import write_scores, write_truth
-from lnpc.evaluation.measures import Answers, answers_to
+from lnpc.evaluation.held_out import start_folder, write_scores
+from lnpc.evaluation.measures import answers_to
+from lnpc.evaluation.nulls import NULLS, null_answers
 from lnpc.evaluation.result import Evaluation
 from lnpc.evaluation.tally import Tally
-from lnpc.evaluation.trials import SOME_EARLIER_LABEL, Case, Trial, fold_trials, later_trial
+from lnpc.evaluation.trials import SOME_EARLIER_LABEL, Trial, fold_trials, later_trial
 from lnpc.methods import DEFAULT_METHOD, Method, method_named
 from lnpc.pipeline import predict_with_scores
 
 DEFAULT_METHODS = (DEFAULT_METHOD, "lnpc")
-NULLS = ("naive", "degree")
 
 Methods = str | Iterable[str] | Mapping[str, str | Method]
 
@@ -59,33 +60,26 @@ def evaluate(
     ['majority', 'naive', 'degree']
     """
     named = named_methods(methods)
-    fits = named | {null: method_named(null) for null in NULLS if null not in named}
-    boundaries = _boundaries(boundary, fits)
-    _check(
-        data, seed, later is not None and (repeats != 1 or groups is not None or not isinstance(folds, int))
-    )
+    fits = named | {name: fit for name, fit in NULLS.items() if name not in named}
+    boundaries = boundaries_of(boundary, fits)
+    if not data.labels.nnz:
+        raise InputError("no protein has a label, so there is nothing to evaluate")
+    if seed < 0:
+        raise InputError(f"the seed must be 0 or more, not {seed}")
     if later is None:
         assigned = make_folds(data, folds, repeats, groups, seed)
         trials = fold_trials(data, assigned)
-    else:
+    elif repeats == 1 and groups is None and isinstance(folds, int):
         assigned, trials = np.zeros((0, len(data.proteins)), int), [later_trial(data, later)]
-    annotated = [data.annotated_in[aspect].sum() for aspect in data.aspects]
-    information = information_accretion(data.labels, data.hierarchy, annotated)
-    if scores_to is not None:
-        write_truth(data, trials, Path(scores_to))
-
-    tally, jackknife = Tally(data), Tally(data)
+    else:
+        raise InputError("later annotations are scored in one split, which has no folds, repeats or groups")
+    folder = None if scores_to is None else Path(scores_to)
+    if folder:
+        start_folder(folder, data, trials, named)
+    comparison = _Comparison(data, trials, seed, boundaries)
     for name, fit in fits.items():
-        with progress.step(f"Evaluating {name}", len(trials)) as advance:
-            for trial in trials:
-                for case, answers in _answers(data, trial, fit, boundaries[name], seed, information):
-                    tally.add_degrees(tally.add(name, trial.repeat, trial.fold, case, answers), answers)
-                    if later is not None:
-                        _leave_out_groups(jackknife, name, case, answers, seed)
-                    if scores_to is not None and name in named:
-                        write_scores(data, trial, case, answers, Path(scores_to), name)
-                advance()
-    return _result(data, seed, boundaries, tally, None if later is None else jackknife, trials, assigned)
+        comparison.measure(name, fit, folder if name in named else None)
+    return comparison.result(folds_frame(data, assigned))
 
 
 def named_methods(methods: Methods) -> dict[str, Method]:
@@ -97,7 +91,7 @@ def named_methods(methods: Methods) -> dict[str, Method]:
     return {name: method_named(fit) if isinstance(fit, str) else fit for name, fit in methods.items()}
 
 
-def _boundaries(boundary: str | Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
+def boundaries_of(boundary: str | Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
     given = dict.fromkeys(names, boundary) if isinstance(boundary, str) else boundary
     for name, rule in given.items():
         if name not in names:
@@ -107,63 +101,64 @@ def _boundaries(boundary: str | Mapping[str, str], names: Iterable[str]) -> dict
     return {name: given.get(name, DEFAULT_BOUNDARY) for name in names}
 
 
-def _check(data: Dataset, seed: int, folds_with_later: bool) -> None:
-    if not data.labels.nnz:
-        raise InputError("no protein has a label, so there is nothing to evaluate")
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
-    if folds_with_later:
-        raise InputError("later annotations are scored in one split, which has no folds, repeats or groups")
+class _Comparison:
+    """The trials that every method faces, and what has been measured so far."""
 
+    def __init__(self, data: Dataset, trials: list[Trial], seed: int, boundaries: dict[str, str]) -> None:
+        self.data, self.trials, self.seed, self.boundaries = data, trials, seed, boundaries
+        annotated = {aspect: mask.sum() for aspect, mask in data.annotated_in.items()}
+        self.information = information_accretion(
+            data.labels, data.hierarchy, [annotated[aspect] for aspect in data.aspects]
+        )
+        self.tally = Tally(data)
+        self.jackknife = Tally(data) if len(trials) == 1 else None
+        self.network_weights: dict[str, list[list[float]]] = defaultdict(list)
 
-def _answers(
-    data: Dataset, trial: Trial, fit: Method, boundary: str, seed: int, information: Floats
-) -> list[tuple[Case, Answers]]:
-    """The only place where a method meets the data, and it sees nothing of the hidden proteins' labels."""
-    new_functions = any(case.cohort == SOME_EARLIER_LABEL for case in trial.cases)
-    prediction, scores = predict_with_scores(
-        data.hide(trial.hidden), fit, boundary=boundary, seed=seed, new_functions=new_functions
-    )
-    arrays = scores, prediction.probabilities, prediction.calls
-    return [(case, answers_to(case, *arrays, data.graph.degrees, information)) for case in trial.cases]
+    def measure(self, name: str, fit: Method, folder: Path | None) -> None:
+        with progress.step(f"Evaluating {name}", len(self.trials)) as advance:
+            for trial in self.trials:
+                self._measure_trial(name, fit, trial, folder)
+                advance()
 
+    def result(self, folds: pl.DataFrame) -> Evaluation:
+        data, tally = self.data, self.tally
+        if self.jackknife:
+            differences = intervals.by_jackknife(tally.metrics(), self.jackknife.by_fold())
+        else:
+            test_share = float(np.mean([trial.hidden[data.annotated].mean() for trial in self.trials]))
+            differences = intervals.over_folds(tally.metrics(), tally.by_fold(), test_share)
+        weights = {
+            name: dict(zip(data.networks, np.mean(shares, axis=0).tolist(), strict=True))
+            for name, shares in self.network_weights.items()
+        }
+        return Evaluation(
+            data, self.seed, self.boundaries, weights, differences=differences, folds=folds, **tally.tables()
+        )
 
-def _leave_out_groups(jackknife: Tally, name: str, case: Case, answers: Answers, seed: int) -> None:
-    """Measure the case without each random group of proteins, the same groups in every aspect."""
-    count = intervals.JACKKNIFE_GROUPS
-    groups = np.random.default_rng(seed).integers(count, size=case.rows.max() + 1)[case.rows]
-    for group in range(count):
-        if (groups != group).any():
-            jackknife.add(name, 1, group, case, answers.among(groups != group))
+    def _measure_trial(self, name: str, fit: Method, trial: Trial, folder: Path | None) -> None:
+        for case, (scores, probabilities, calls) in zip(
+            trial.cases, self._predict(name, fit, trial), strict=True
+        ):
+            answers = answers_to(
+                case, scores, probabilities, calls, self.data.graph.degrees, self.information
+            )
+            self.tally.add_degrees(self.tally.add(name, trial.repeat, trial.fold, case, answers), answers)
+            if self.jackknife:
+                for group, kept in enumerate(intervals.jackknife_samples(case.rows, self.seed)):
+                    if answers.truth[kept].nnz:
+                        self.jackknife.add(name, 1, group, case, answers.among(kept))
+            if folder:
+                write_scores(self.data, trial, case, answers, folder, name)
 
-
-def _result(
-    data: Dataset,
-    seed: int,
-    boundaries: dict[str, str],
-    tally: Tally,
-    jackknife: Tally | None,
-    trials: list[Trial],
-    assigned: Any,
-) -> Evaluation:
-    metrics, by_fold = tally.metrics(), tally.by_fold()
-    if jackknife:
-        differences = intervals.by_jackknife(metrics, jackknife.by_fold())
-    else:
-        test_share = float(np.mean([trial.hidden[data.annotated].mean() for trial in trials]))
-        differences = intervals.over_folds(metrics, by_fold, test_share)
-    return Evaluation(
-        data=data,
-        seed=seed,
-        boundaries=boundaries,
-        metrics=metrics,
-        differences=differences,
-        by_fold=by_fold,
-        by_aspect=tally.by_aspect(),
-        by_term=tally.by_term(),
-        by_term_size=tally.by_term_size(),
-        by_degree=tally.by_degree(),
-        reliability=tally.reliability(),
-        curves=tally.curves(),
-        folds=folds_frame(data, assigned),
-    )
+    def _predict(self, name: str, fit: Method, trial: Trial) -> list[tuple[Any, ...]]:
+        """Each case's scores, probabilities and calls. Only here does a method meet the data."""
+        training, boundary = self.data.hide(trial.hidden), self.boundaries[name]
+        if fit in NULLS.values() and boundary == "f1":
+            return [null_answers(fit, training, case) for case in trial.cases]
+        new_functions = any(case.cohort == SOME_EARLIER_LABEL for case in trial.cases)
+        prediction, scores = predict_with_scores(
+            training, fit, boundary=boundary, seed=self.seed, new_functions=new_functions
+        )
+        self.network_weights[name].append(list(prediction.network_weights.values()))
+        arrays = scores, prediction.probabilities, prediction.calls
+        return [tuple(map(case.cut, arrays)) for case in trial.cases]

@@ -1,6 +1,7 @@
 """Write held-out scores and their truth as they are made, in the layout that CAFA's tools read."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,11 @@ def file_name(method: str, repeat: int = 1) -> str:
     return f"{stem}.tsv.gz" if repeat == 1 else f"{stem}.repeat-{repeat}.tsv.gz"
 
 
-def write_truth(data: Dataset, trials: list[Trial], folder: Path) -> None:
-    """Start the folder with the pairs that are to be found."""
+def start_folder(folder: Path, data: Dataset, trials: list[Trial], methods: Iterable[str]) -> None:
+    """Make the folder, and write the pairs that are to be found."""
+    names = [TRUTH, *(file_name(method).casefold() for method in methods)]
+    if len(set(names)) < len(names):
+        raise InputError(f"the methods' names must give distinct files, not {', '.join(names)}")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):

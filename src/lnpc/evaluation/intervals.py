@@ -1,6 +1,6 @@
 """Paired 95% confidence intervals for the difference between two methods."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from scipy.special import stdtrit
 
+from lnpc.arrays import Ints, Mask
 from lnpc.evaluation.measures import METRICS
 
 JACKKNIFE_GROUPS = 10
@@ -27,12 +28,20 @@ def over_folds(metrics: pl.DataFrame, by_fold: pl.DataFrame, test_share: float) 
     return _differences(metrics, by_fold, lambda count: 1 / count + test_share / (1 - test_share))
 
 
+def jackknife_samples(rows: Ints, seed: int) -> list[Mask]:
+    """Masks that each leave out one random group of the proteins, the same groups in every aspect."""
+    groups = np.random.default_rng(seed).integers(JACKKNIFE_GROUPS, size=rows.max() + 1)[rows]
+    return [groups != group for group in range(JACKKNIFE_GROUPS)]
+
+
 def by_jackknife(metrics: pl.DataFrame, replicates: pl.DataFrame) -> pl.DataFrame:
     """For a single split: each replicate is the metrics without one random group of the proteins."""
     return _differences(metrics, replicates, lambda count: (count - 1) ** 2 / count)
 
 
-def _differences(metrics: pl.DataFrame, replicates: pl.DataFrame, variance_factor: Any) -> pl.DataFrame:
+def _differences(
+    metrics: pl.DataFrame, replicates: pl.DataFrame, variance_factor: Callable[[int], float]
+) -> pl.DataFrame:
     rows = []
     for method, versus, cohort in _pairs(metrics):
         differences = _values(metrics, method, cohort) - _values(metrics, versus, cohort)

@@ -1,7 +1,7 @@
 """Every metric of one method's answers to one case."""
 
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -48,15 +48,8 @@ class ProteinMeasures(NamedTuple):
 def answers_to(
     case: Case, scores: Floats, probabilities: Floats, calls: Mask, degrees: Ints, information: Floats
 ) -> Answers:
-    """Cut a case out of the n × K arrays."""
-
-    def cut(array: Any) -> Any:
-        whole = len(case.columns) == array.shape[1]
-        return array[case.rows] if whole else array[case.rows].take(case.columns, axis=1)
-
-    probabilities, calls = cut(probabilities), cut(calls)
-    scores = probabilities if case.in_training else cut(scores)
-    known = case.known.nonzero()
+    """Take over a method's arrays for a case, and strike out the known pairs."""
+    scores, known = probabilities if case.in_training else scores, case.known.nonzero()
     scores[known], probabilities[known], calls[known] = np.nan, np.nan, False
     return Answers(scores, probabilities, calls, case.truth, degrees[case.rows], information[case.columns])
 

@@ -20,6 +20,8 @@ class Evaluation:
     seed: int
     boundaries: Mapping[str, str]
     """The calling rule of each method, in the order of the tables."""
+    network_weights: Mapping[str, Mapping[str, float]]
+    """For each method but the nulls, each network's share. Only the ensemble learns them."""
     metrics: pl.DataFrame
     """A row for each method and cohort: precision, recall, f1, map, auroc, micro_ap, accuracy, fmax,
     weighted_fmax, smin, coverage and calibration_error, then their spread over folds as `f1_sd` and so on."""
@@ -30,7 +32,7 @@ class Evaluation:
     by_aspect: pl.DataFrame
     """The metrics for each `aspect`."""
     by_term: pl.DataFrame
-    """term, term_name, aspect, term_size, positives (scored), precision, recall, f1, average_precision, auroc."""
+    """term, term_name, aspect, term_size, positives, precision, recall, f1, average_precision, auroc."""
     by_term_size: pl.DataFrame
     """term_size (a range), terms, precision, recall, f1, map, auroc."""
     by_degree: pl.DataFrame
@@ -49,5 +51,7 @@ class Evaluation:
     @property
     def tables(self) -> dict[str, pl.DataFrame]:
         """Every table by its name."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if isinstance(value, pl.DataFrame)}
+        return {name: getattr(self, name) for name in TABLES}
+
+
+TABLES = tuple(field.name for field in fields(Evaluation) if field.type is pl.DataFrame)

@@ -45,6 +45,11 @@ class Tally:
             if floor <= measures.FEW_LINKS:
                 self._keep_tenths(key, POORLY_LINKED, group.tenths)
 
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """The tables of `Evaluation`, by name."""
+        makers = self.metrics, self.by_fold, self.by_aspect, self.by_term, self.by_term_size, self.by_degree
+        return {make.__name__: make() for make in (*makers, self.reliability, self.curves)}
+
     def by_fold(self) -> pl.DataFrame:
         return self._within_folds(*_WHO)
 

@@ -8,6 +8,7 @@ from scipy import sparse
 from lnpc.arrays import Ints, Mask, Sparse
 from lnpc.dataset import Dataset
 from lnpc.errors import InputError
+from lnpc.scoring import as_slice
 
 HELD_OUT, NO_EARLIER_LABEL, SOME_EARLIER_LABEL = "held out", "no earlier label", "some earlier label"
 
@@ -25,6 +26,10 @@ class Case(NamedTuple):
     """Likewise, the pairs that training was given. They enter no metric."""
     in_training: bool
     """The proteins stood as negatives in training, so a method's raw scores of them say little."""
+
+    def cut(self, array: Any) -> Any:
+        """A copy of these rows and columns of an n × K array."""
+        return np.ascontiguousarray(array[self.rows][:, as_slice(self.columns)])
 
 
 class Trial(NamedTuple):

@@ -62,18 +62,20 @@ def _step(
     inflow: Floats,
 ) -> None:
     one, zero = np.float32(1), np.float32(0)
-    gained, open_weight = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.float32)
+    gained, open_weight = np.zeros(BLOCK, np.float32), np.zeros(BLOCK, np.float32)
     for protein in range(len(starts) - 1):
-        gained[:], open_weight[:] = 0, 0
         for entry in range(starts[protein], starts[protein + 1]):
             partner, weight = np.uint32(partners[entry]), weights[entry]
             inverse = inverse_degrees[partner]
             for c in range(BLOCK):
                 own, other = reservoirs[protein, c], reservoirs[partner, c]
-                gained[c] += weight * min(one, other * inverse) if other > own * FULLER else zero
-                open_weight[c] += weight if own > other * FULLER else zero
+                share = other * inverse
+                gained[c] += weight * np.float32(other > own * FULLER) * (share if share < one else one)
+                open_weight[c] += weight * np.float32(own > other * FULLER)
         for c in range(BLOCK):
             own = reservoirs[protein, c]
-            lost = open_weight[c] * min(one, own * inverse_degrees[protein])
-            following[protein, c] = max(own - lost, zero) + gained[c]
+            share = own * inverse_degrees[protein]
+            left = own - open_weight[c] * (share if share < one else one)
+            following[protein, c] = (left if left > zero else zero) + gained[c]
             inflow[protein, c] += gained[c]
+            gained[c], open_weight[c] = zero, zero

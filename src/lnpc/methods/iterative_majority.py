@@ -15,8 +15,8 @@ from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 from lnpc.linalg.jit import kernel
 
-HOTTEST, COLDEST = 2.0, 0.05  # in mean link weights
-QUENCHES = 9  # last sweeps, at no temperature
+COLDEST = 0.05  # in mean link weights
+QUENCHES = 8  # last sweeps, at no temperature
 NO_TERM = -1
 # Metropolis accepts a loss below the temperature times an exponential variate; these are its quantiles.
 _SLACK = -np.log((np.arange(4096) + 0.5) / 4096).astype(np.float32)
@@ -31,14 +31,15 @@ class Shares:
         return self.shares[terms].T.toarray(order="C")
 
 
-def fit(data: Dataset, seed: int = 0, *, runs: int = 100, sweeps: int = 60) -> Shares:
+def fit(data: Dataset, seed: int = 0, *, runs: int = 100, sweeps: int = 100) -> Shares:
     """A protein that no label can reach takes no term, and an annotated one scores its own labels."""
     if runs < 1 or sweeps < 1:
         raise InputError("runs and sweeps must be at least 1")
     free = _outward_from_labels(data)
     links = data.adjacency[free] / (data.adjacency.data.mean() if data.links else 1)
     among, votes = links[:, free].astype(np.float32), (links @ data.labels).astype(np.float32)
-    temperatures = np.append(np.geomspace(HOTTEST, COLDEST, sweeps), np.zeros(QUENCHES)).astype(np.float32)
+    hottest = 2 + among.sum() / max(len(free), 1)  # enough to melt a typical protein's agreements
+    temperatures = np.append(np.geomspace(hottest, COLDEST, sweeps), np.zeros(QUENCHES)).astype(np.float32)
     states = np.full((len(free), runs), NO_TERM, np.int32)
     streams = np.random.default_rng(seed).integers(2**64, size=runs, dtype=np.uint64)
     arrays = [_arrays(matrix) for matrix in (among, votes, _highest(votes))]
@@ -90,11 +91,11 @@ def _anneal(
             for place in range(len(voted)):
                 vote_for[voted[place]] = amounts[place]
             _draw(streams, draws)
-            # In turn: a term with most votes, any term with a vote, a partner's. No other term can gain.
-            if not len(voted) or (sweep % 3 == 2 and len(partners)):
+            # By turns, try a partner's term, a term with most votes, or any with a vote. No other can gain.
+            if not len(voted) or (sweep % 2 and len(partners)):
                 _copy_a_partner(draws, partners, states, proposed)
             else:
-                pool = voted if sweep % 3 == 1 else _row(best, protein)[0]
+                pool = voted if sweep % 4 == 2 else _row(best, protein)[0]
                 for run in range(runs):
                     proposed[run] = pool[_below(draws[run], len(pool))]
             current = states[protein]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.arrays import Floats, Ints, Mask, Sparse
 from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 from lnpc.linalg.cg import System, solve
@@ -15,33 +15,41 @@ from lnpc.linalg.products import multiply, new_block
 @dataclass(frozen=True)
 class Absorption:
     data: Dataset
-    free: Ints
-    """The unannotated proteins that have a link."""
-    to_all: Sparse
-    """Their links to every protein."""
+    one_step: Sparse
+    """α·D⁻¹W from the annotated proteins to the others, and the identity on the annotated."""
+    coupled: Ints
+    """The unannotated proteins with an unannotated partner. For the rest one step is the answer."""
     system: System
-    unscaling: Floats
+    """I − α·D^-½WD^-½ among the coupled, whose solution is D^½s."""
+    root_degrees: Floats
 
     def score(self, terms: slice) -> Floats:
         members = self.data.members[terms].tocoo()
-        scores = new_block(len(self.data.proteins))[:, : members.shape[0]]
-        scores[members.col, members.row] = 1
-        if len(self.free):
-            scores[self.free] = solve(self.system, multiply(self.to_all, scores)) * self.unscaling
+        labels = new_block(len(self.data.proteins))[:, : members.shape[0]]
+        labels[members.col, members.row] = 1
+        scores = multiply(self.one_step, labels)
+        if len(self.coupled):
+            scores[self.coupled] = (
+                solve(self.system, scores[self.coupled] * self.root_degrees) / self.root_degrees
+            )
         return scores
 
 
 def fit(data: Dataset, seed: int = 0, *, alpha: float = 0.95) -> Absorption:
-    """Solves (D/α − W)s = Wy among the unannotated, scaled by D^-½ on both sides to be free of units."""
     if not 0 < alpha < 1:
         raise InputError(f"alpha must lie between 0 and 1, not {alpha}")
-    free = np.flatnonzero(~data.annotated & (data.graph.degrees > 0))
-    links = data.adjacency[free]
-    degrees = links.sum(axis=1)
-    unit = degrees.max(initial=0)
-    scaling = sparse.diags_array((degrees / unit) ** -0.5, format="csr")
-    to_all = scaling @ (links / (unit or 1))
-    system = System(np.full(len(free), 1 / alpha), to_all[:, free] @ scaling)
-    to_annotated = to_all @ sparse.diags_array(data.annotated, dtype=float, format="csr")
-    unscaling = scaling.diagonal().astype(np.float32)[:, None]
-    return Absorption(data, free, to_annotated.astype(np.float32), system, unscaling)
+    links, free = data.adjacency, ~data.annotated
+    degrees = np.where(data.graph.degrees > 0, links.sum(axis=1), 1)
+    fixed = _diagonal(data.annotated)
+    one_step = _diagonal(alpha * free / degrees) @ links @ fixed + fixed
+    coupled = np.flatnonzero(free & (links @ free > 0))
+    roots = np.sqrt(degrees[coupled])
+    among = _diagonal(alpha / roots) @ links[coupled][:, coupled] @ _diagonal(1 / roots)
+    unitless_roots = (roots / roots.max(initial=0)).astype(np.float32)[:, None]
+    return Absorption(
+        data, one_step.astype(np.float32), coupled, System(np.ones(len(coupled)), among), unitless_roots
+    )
+
+
+def _diagonal(values: Floats | Mask) -> Sparse:
+    return sparse.diags_array(values, dtype=float, format="csr")

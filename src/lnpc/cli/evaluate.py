@@ -1,0 +1,119 @@
+"""`lnpc evaluate`."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY
+from lnpc.cli import terminal
+from lnpc.cli.inputs import add_input_arguments, load_options
+from lnpc.cli.predict import add_output
+from lnpc.errors import InputError
+from lnpc.methods import DEFAULT_METHOD, METHODS
+
+_OF_FILES = {"predictions", "truth", "information", "no_roots"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_input_arguments(parser)
+    add = parser.add_argument_group("evaluation").add_argument
+    add(
+        "--method",
+        action="append",
+        metavar="A,B,...",
+        help=f"any of {', '.join(METHODS)} (default: {DEFAULT_METHOD},lnpc); the nulls are always added",
+    )
+    add(
+        "--boundary",
+        metavar="RULE",
+        help=f"which predictions are called: one of {', '.join(BOUNDARIES)} (default: {DEFAULT_BOUNDARY}), "
+        "or a list such as majority=top3,lnp=balanced",
+    )
+    add("--folds", metavar="N|FILE", help="their number (default: 5), or a file of proteins and their folds")
+    add("--repeats", type=int, metavar="N", help="deal the folds afresh N times (default: 1)")
+    add("--groups", metavar="FILE", help="proteins and their groups, such as paralogues, to keep in one fold")
+    add("--later", metavar="FILE", help="train on all the annotations, and score what this later file adds")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same folds and result (default: 0)")
+    add = parser.add_argument_group("scoring another tool, with no network (--ontology applies)").add_argument
+    add(
+        "--predictions", action="append", metavar="FILE", help="protein, term, score from 0 to 1 (repeatable)"
+    )
+    add("--truth", metavar="FILE", help="protein, term")
+    add("--information", metavar="FILE", help="term, information accretion (default: from the truth)")
+    add("--no-roots", action="store_const", const=True, help="leave out the ontology's roots")
+    add_output(parser)
+
+
+def run(arguments: Namespace) -> int:
+    given = {name for name, value in vars(arguments).items() if value not in (None, False, [], "")}
+    lines = _score_files(arguments, given) if given & _OF_FILES else _compare_methods(arguments)
+    terminal.say("\n".join([*lines, "", f"The results are in {arguments.output}"]))
+    return 0
+
+
+def _compare_methods(arguments: Namespace) -> list[str]:
+    from lnpc.evaluation.comparison import DEFAULT_METHODS, boundaries_of, named_methods
+    from lnpc.evaluation.nulls import NULLS
+    from lnpc.evaluation.saving import evaluate_into, output_names
+    from lnpc.evaluation.summary import summarize
+    from lnpc.io import load
+    from lnpc.io.summary import describe
+    from lnpc.runs.folder import check_writable
+
+    # Whatever can be refused is refused before any file is read or downloaded.
+    methods = named_methods(_listed(*arguments.method or DEFAULT_METHODS))
+    settings = _settings(arguments)
+    boundaries_of(settings.get("boundary", DEFAULT_BOUNDARY), [*methods, *NULLS])
+    check_writable(arguments.output, output_names(methods))
+
+    reading = load_options(arguments)
+    data = load(**reading)
+    if not data.terms:
+        raise InputError("there is nothing to evaluate: give annotations with -a FILE, or use --organism")
+    options = {name: value for name, value in reading.items() if name != "downloads"} | settings
+    if arguments.later:
+        settings["later"] = load(**reading | {"annotations": arguments.later, "min_proteins": 1})
+    evaluation = evaluate_into(arguments.output, data, methods, options=options, **settings)
+    return [*describe(data), *summarize(evaluation)]
+
+
+def _settings(arguments: Namespace) -> dict[str, Any]:
+    """The keywords for `evaluate` that were given."""
+    names = "boundary", "folds", "repeats", "groups", "later", "seed"
+    settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    if "later" in settings and settings.keys() & {"folds", "repeats", "groups"}:
+        raise InputError("--later makes one split, so --folds, --repeats and --groups do not apply")
+    if settings.get("folds", "").removeprefix("-").isdecimal():
+        settings["folds"] = int(settings["folds"])
+    for name in ("folds", "groups", "later"):
+        path = settings.get(name)
+        if isinstance(path, str) and (Path(path).is_dir() or not os.access(path, os.R_OK)):
+            raise InputError(f"--{name} {path}: there is no such file that can be read")
+    if "=" in settings.get("boundary", ""):
+        pairs = (item.partition("=") for item in _listed(settings["boundary"]))
+        settings["boundary"] = {method.strip(): rule.strip() for method, _, rule in pairs}
+    return settings
+
+
+def _listed(*lists: str) -> list[str]:
+    return [item.strip() for text in lists for item in text.split(",") if item.strip()]
+
+
+def _score_files(arguments: Namespace, given: set[str]) -> list[str]:
+    from lnpc.evaluation.saving import score_into
+    from lnpc.evaluation.summary import summarize_scores
+
+    if not (arguments.predictions and arguments.truth):
+        raise InputError("to score another tool, give both --predictions FILE and --truth FILE")
+    if unused := sorted(given - _OF_FILES - {"ontology", "output", "threads", "run"}):
+        raise InputError(f"--predictions scores a file as it is, and has no use for: {', '.join(unused)}")
+    scores = score_into(
+        arguments.output,
+        arguments.predictions,
+        arguments.truth,
+        arguments.ontology,
+        information=arguments.information,
+        roots=not arguments.no_roots,
+    )
+    return summarize_scores(scores)

@@ -1,0 +1,55 @@
+"""Evaluate into a run folder, as `lnpc evaluate` does."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lnpc.dataset import Dataset
+from lnpc.evaluation import held_out
+from lnpc.evaluation.comparison import Methods, evaluate, named_methods
+from lnpc.evaluation.result import TABLES, Evaluation
+from lnpc.methods import DEFAULT_METHOD
+from lnpc.report import evaluation_page
+from lnpc.runs.folder import check_writable, new_run
+from lnpc.runs.record import data_record, heading
+from lnpc.runs.tables import unmatched_table, write_tsv
+
+SCORES = "scores"
+
+
+def output_names(methods: Iterable[str]) -> list[str]:
+    """The files that `evaluate_into` writes, for `check_writable`."""
+    scores = (f"{SCORES}/{name}" for name in (held_out.TRUTH, *map(held_out.file_name, methods)))
+    return [*(f"{name}.tsv" for name in (*TABLES, "unmatched")), "report.html", *scores]
+
+
+def evaluate_into(
+    path: str | os.PathLike[str],
+    data: Dataset,
+    methods: Methods,
+    *,
+    options: Mapping[str, Any] | None = None,
+    **settings: Any,
+) -> Evaluation:
+    """Run `evaluate` with `settings`, and save it whole or not at all. `options` is kept in `run.json`."""
+    methods = named_methods(methods)
+    check_writable(path, output_names(methods))
+    record = {**heading(), "command": "evaluate", "options": options or {}, **data_record(data)}
+    if isinstance(later := settings.get("later"), Dataset):
+        record["later"] = data_record(later)
+    with new_run(path, record) as folder:
+        evaluation = evaluate(data, methods, scores_to=folder / SCORES, **settings)
+        record |= {"methods": list(evaluation.boundaries), "boundaries": evaluation.boundaries}
+        record |= {"seed": evaluation.seed, "metrics": evaluation.metrics.to_dicts()}
+        record["network_weights"] = evaluation.network_weights.get(DEFAULT_METHOD)
+        (folder / "report.html").write_text(evaluation_page(evaluation, record), encoding="utf-8")
+        write_tables(evaluation.tables | {"unmatched": unmatched_table(data)}, folder)
+    return evaluation
+
+
+def write_tables(tables: Mapping[str, pl.DataFrame], folder: Path) -> None:
+    for name, table in tables.items():
+        write_tsv(table.with_columns(pl.selectors.float().round_sig_figs(6)), folder / f"{name}.tsv")
