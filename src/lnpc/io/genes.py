@@ -1,17 +1,77 @@
-"""A list of genes, matched to a data set's proteins."""
+"""A list of genes as people paste it, matched to a data set's proteins."""
 
-from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import polars as pl
 
 from lnpc.arrays import Ints
 from lnpc.dataset import Dataset
+from lnpc.errors import InputError
+from lnpc.graph import Graph
+from lnpc.io.formats import reader_for
+from lnpc.io.identifiers import Aliases, Index
+from lnpc.io.layout import read_table
+from lnpc.io.log import Log
+from lnpc.io.names import NO_NAMES, SYMBOL, names_from
+from lnpc.io.objects import open_sheet, several
+from lnpc.io.sheet import PLACEHOLDERS, Sheet
+from lnpc.io.source import is_path
+
+INDEX_OF: WeakKeyDictionary[Graph, Index] = WeakKeyDictionary()
+"""The names that `load` came across, for as long as their network lives."""
+
+_HEADING = r"(?i)^(x|(gene|protein|orf|id|symbol|name|entrez|uniprot)s?([ _.]?(id|symbol|name|list)s?)?)$"
 
 
 def match_genes(data: Dataset, genes: Any, aliases: Any = None) -> tuple[Ints, list[tuple[str, str]]]:
-    """The rows of the genes in a file or iterable, and each name that has none, with the reason."""
-    names = Path(genes).read_text().split() if isinstance(genes, str | Path) else list(map(str, genes))
-    row_of = {name: row for row, name in enumerate(data.proteins)}
-    rows = np.array(sorted({row_of[name] for name in names if name in row_of}), np.int64)
-    return rows, [(name, "not in the network") for name in names if name not in row_of]
+    """The rows of the genes in a file or iterable, and each name that has none, with the reason.
+
+    >>> data = Dataset([[0, 1], [1, 0]], [[1], [0]], proteins=["1017", "7157"], symbols=["CDK2", "TP53"])
+    >>> match_genes(data, ["Tp53", "2-Sep"])
+    (array([1]), [('2-Sep', 'probably changed by a spreadsheet into a date or number')])
+    """
+    index = _index_for(data, aliases)
+    if is_path(genes) or hasattr(genes, "columns"):
+        names = _listed(open_sheet(genes, "genes"), index)
+    else:
+        names = pl.Series([str(gene).strip() for gene in genes], dtype=pl.String)
+    names = names.filter(~names.is_in([*PLACEHOLDERS, ""])).unique(maintain_order=True)
+    if names.is_empty():
+        raise InputError(f"{genes if is_path(genes) else 'the list'}: it names no gene")
+    found, missing = index.match(names)
+    reasons = dict(missing.iter_rows())
+    rows = np.flatnonzero(index.proteins.is_in(found["protein"].implode()).to_numpy())
+    return rows, [(name, reasons[name]) for name in names if name in reasons]
+
+
+def read_aliases(given: Any) -> tuple[list[Aliases], list[Log]]:
+    sheets = [open_sheet(item, "aliases") for item in several(given)]
+    return [reader_for(sheet).read(sheet) for sheet in sheets], [sheet.log for sheet in sheets]
+
+
+def _index_for(data: Dataset, aliases: Any) -> Index:
+    proteins = pl.Series(data.proteins, dtype=pl.String)
+    symbols = names_from(pl.DataFrame({"id": proteins, "symbol": data.symbols}), "id", {"symbol": SYMBOL})
+    loaded = INDEX_OF.get(data.graph) or Index(proteins, NO_NAMES)
+    return Index(proteins, pl.concat([loaded.carried, symbols]), [*loaded.aliases, *read_aliases(aliases)[0]])
+
+
+def _listed(sheet: Sheet, index: Index) -> pl.Series:
+    """One column of a table, or every name in a list that is parted by any mix of separators."""
+    cells = sheet.cells()
+    words = (
+        cells.with_columns(pl.col("cell").str.extract_all(r"""[^\s,;"'\[\]]+""")).explode("cell").drop_nulls()
+    )
+    words = words.with_columns(known=index.knows(words["cell"]))
+    columns = words.group_by("column").agg(pl.col("known").mean(), lines=pl.col("line").n_unique())
+    full = columns.filter(2 * pl.col("lines") > words["line"].n_unique(), pl.col("lines") > 1)
+    if len(full) > 1 and (sheet.separator == "\t" or 2 * full["known"].min() < full["known"].max()):  # type: ignore[operator]
+        table = read_table(sheet, lambda name: bool(index.knows(pl.Series([name]))[0]))
+        # Counts and ranks beside the genes could pass for Entrez numbers, so the first good column wins.
+        fits = {i: index.knows(table.values(i)).sum() for i in table.columns}
+        best = next(i for i in table.columns if fits[i] >= max(fits.values()) / 2)
+        return table.rows[str(best)].drop_nulls()
+    heading = cells.head(1).filter(pl.col("cell").str.contains(_HEADING))["line"]
+    return words.filter(pl.col("known") | ~pl.col("line").is_in(heading.implode()))["cell"]

@@ -1,21 +1,114 @@
-"""The one place where files are opened."""
+"""The one place where files are opened: plain, gzip, zip or Excel, always within the limits."""
 
 import gzip
 import hashlib
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import polars as pl
+from typing import IO, Any
 
 from lnpc.errors import InputError
+from lnpc.io import limits, workbook
+
+_BLOCK = 1 << 24  # characters parsed at a time
+_HEAD = 1 << 19  # characters from which a format is recognised
+_SIDE_FILES = re.compile(r"(?i)(^|/)(__MACOSX/|\.|readme|licen[cs]e)|_negative\.txt$|/$")
+_DAMAGE = (EOFError, OSError, zlib.error, zipfile.BadZipFile, NotImplementedError, RuntimeError)
 
 
-def read_rows(path: Any) -> tuple[pl.DataFrame, str]:
+class Source:
+    """A file's text, to be read any number of times, in blocks of whole lines.
+
+    `member` is part of the name of a file in a zip archive, or of a workbook's sheet.
+    """
+
+    def __init__(self, name: str, stored: bytes, member: str | None = None) -> None:
+        self.name = name
+        self.sha256 = hashlib.sha256(stored).hexdigest()
+        self.tabular = False
+        """The text was made from cells, so tabs are its separator."""
+        self._stored = stored
+        self._member: str | None = None
+        with self._damage_named():
+            if workbook.recognises(stored):
+                self._stored, self.tabular = workbook.as_text(name, stored, member), True
+            elif stored.startswith(b"PK\x03\x04"):
+                files = zipfile.ZipFile(io.BytesIO(stored)).namelist()
+                wanted = [file for file in files if member or not _SIDE_FILES.search(file)]
+                self._member = workbook.choose_part(name, wanted, member)
+            elif member:
+                raise InputError(f"{name}/{member}: there is no such file")
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        """An error that names this file."""
+        return InputError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines."""
+        text = next(self.blocks(_HEAD), "")
+        if not text.strip():
+            raise self.error("the file is empty")
+        if re.match(r"(?is)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", text):
+            raise self.error("this is a web page, not data; the download probably failed")
+        return text
+
+    def blocks(self, size: int = _BLOCK) -> Iterator[str]:
+        """The text, with every line ended by a line feed."""
+        most = min(limits.TEXT_BYTES, limits.expanded_bytes(len(self._stored)))
+        total = 0
+        # A damaged character matters only in an identifier, where `Sheet` refuses it.
+        with self._damage_named(), io.TextIOWrapper(self._open(), "utf-8-sig", "replace") as stream:
+            while text := stream.read(size):
+                rest = stream.readline(limits.LINE_BYTES)
+                total += len(text) + len(rest)
+                if "\0" in text:
+                    raise self.error("this is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'")
+                if len(rest) == limits.LINE_BYTES:
+                    raise self.error(f"a line is longer than the limit of {limits.LINE_BYTES >> 20} MB")
+                if total > most:
+                    raise self.error(limits.TOO_LARGE)
+                yield text + (rest if (rest or text).endswith("\n") else rest + "\n")
+
+    def _open(self) -> Any:
+        stream: IO[bytes] = io.BytesIO(self._stored)
+        if self._member:
+            return zipfile.ZipFile(stream).open(self._member)
+        return gzip.open(stream) if self._stored.startswith(b"\x1f\x8b") else stream
+
+    @contextmanager
+    def _damage_named(self) -> Iterator[None]:
+        try:
+            yield
+        except _DAMAGE as error:
+            raise self.error(f"the compressed file is cut short or damaged ({error})") from None
+
+
+def is_path(given: Any) -> bool:
+    return isinstance(given, str | os.PathLike)
+
+
+def open_source(given: str | os.PathLike[str]) -> Source:
+    """Open a file. `archive.zip/NAME` and `book.xlsx/NAME` choose a part of one."""
+    path, member = Path(given).expanduser(), None
     try:
-        stored = Path(path).read_bytes()
+        if path.parent.is_file():
+            path, member = path.parent, path.name
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            # A pipe has no size, and is read up to the smaller limit for it.
+            most = min(size, limits.TEXT_BYTES) if path.is_file() else limits.PIPE_BYTES
+            stored = file.read(most + 1) if size <= most else b""
+    except FileNotFoundError:
+        raise InputError(f"{given}: there is no such file") from None
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    text = (gzip.decompress(stored) if stored[:2] == b"\x1f\x8b" else stored).decode("utf-8-sig")
-    cells = pl.Series("cells", text.splitlines()).str.extract_all(r"[^\s,;]+").to_frame()
-    columns = {name: pl.col("cells").list.get(i, null_on_oob=True) for i, name in enumerate("abc")}
-    return cells.select(**columns).drop_nulls("a"), hashlib.sha256(stored).hexdigest()
+        raise InputError(f"{given}: cannot be read ({error.strerror})") from None
+    if max(size, len(stored)) > most:
+        raise InputError(f"{given}: {limits.TOO_LARGE}")
+    return Source(str(path), stored, member)

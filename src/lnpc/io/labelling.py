@@ -1,0 +1,128 @@
+"""From matched statements to a data set's labels: choose the evidence, propagate, and choose the terms."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from lnpc.arrays import Ints, Mask, Sparse
+from lnpc.errors import InputError
+from lnpc.io.annotations import evidence
+from lnpc.io.ontology import Ontology
+from lnpc.io.options import Options
+from lnpc.io.sheet import Sheet
+
+_USUAL_MIN_PROTEINS = 10
+
+
+def judged(sheet: Sheet, rows: pl.DataFrame, options: Options, *, genetic_links: bool) -> pl.DataFrame:
+    """Mark each row as `negated` or not, and its evidence as `trusted` or not."""
+    qualifier = pl.col("qualifier") if "qualifier" in rows.columns else pl.lit("")
+    rows = rows.with_columns(negated=qualifier.str.contains(r"(?i)(^|[|\s,])not($|[|\s,_])").fill_null(False))
+    if "evidence" not in rows.columns:
+        if options.evidence and options.evidence != ("all",):
+            raise sheet.error("it has no evidence codes, so --evidence cannot choose among them")
+        return rows.with_columns(trusted=True)
+    rows = rows.with_columns(pl.col("evidence").fill_null("-").str.to_uppercase())
+    rows = sheet.log.drop(rows, pl.col("evidence") == "ND", "annotations that say 'no data' (ND)")
+    held = set(rows["evidence"].unique())
+    codes = evidence.accepted(options.evidence, held, genetic_links=genetic_links)
+    rows = rows.with_columns(trusted=pl.col("evidence").is_in(list(codes)))
+    why = "not chosen by --evidence" if options.evidence else "inferred from interactions, and so circular"
+    what = f"annotations with evidence {why} ({', '.join(sorted(held - codes))})"
+    sheet.log.count(what, len(rows.filter(~pl.col("trusted") & ~pl.col("negated"))))
+    return rows
+
+
+def labelled(
+    sheet: Sheet,
+    rows: pl.DataFrame,
+    size: int,
+    ontology: Ontology,
+    options: Options,
+    slim: Sequence[str] | None,
+) -> dict[str, Any]:
+    """The arguments of `Dataset` that concern terms. `rows` has `row`, `column`, `negated` and `trusted`."""
+    log = sheet.log
+    rows = _informative(sheet, rows, ontology, options)
+    used = ontology.with_ancestors(rows["column"].unique().to_numpy())
+    terms, names, aspects = (
+        np.array([texts[i] for i in used], str)
+        for texts in (ontology.terms, ontology.names, ontology.aspects)
+    )
+    hierarchy = ontology.hierarchy(terms)
+
+    def pairs(chosen: pl.Expr) -> Sparse:
+        row, column = rows.filter(chosen).select("row", "column").to_numpy().T
+        return sparse.csr_array(
+            (np.ones(len(row), bool), (row, np.searchsorted(used, column))), (size, len(used))
+        )
+
+    negated, trusted = pl.col("negated"), pl.col("trusted")
+    log.count("annotations that say NOT, kept as pairs never to predict", int(rows["negated"].sum()))
+    claimed = hierarchy.with_ancestors(pairs(trusted & ~negated))
+    labels = claimed > hierarchy.with_descendants(pairs(trusted & negated))
+    log.count("labels that a NOT annotation contradicts", claimed.nnz - labels.nnz)
+    excluded = hierarchy.with_descendants(pairs(negated)) > labels
+    stated = hierarchy.with_ancestors(pairs(~trusted & ~negated)) > excluded
+
+    eligible = ~np.isin(terms, list(ontology.uninformative))
+    if options.level is not None:
+        eligible &= ontology.at_level(options.level)[used]
+    annotated = {str(aspect): labels @ (eligible & (aspects == aspect)) for aspect in np.unique(aspects)}
+    if slim is not None:
+        eligible &= np.isin(terms, slim)
+    kept = _of_usable_size(sheet, labels, eligible, sum(annotated.values()), options)
+    kept = kept[np.lexsort((terms[kept], aspects[kept]))]
+    return {
+        "labels": labels[:, kept],
+        "excluded": excluded[:, kept],
+        "stated": stated[:, kept],
+        "terms": terms[kept].tolist(),
+        "term_names": names[kept].tolist(),
+        "aspects": aspects[kept].tolist(),
+        "annotated": annotated,
+        "hierarchy": hierarchy.among(kept) if ontology.parents.nnz else None,
+    }
+
+
+def _informative(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology, options: Options) -> pl.DataFrame:
+    column = pl.col("column")
+    vacuous = [ontology.position[term] for term in ontology.uninformative if term in ontology.position]
+    rows = sheet.log.drop(rows, column.is_in(vacuous), "annotations to a root, or to 'unclassified'")
+    if not options.aspects:
+        return rows
+    held = sorted(set(ontology.aspects) - {""})
+    if not held:
+        raise InputError("--aspect needs the Gene Ontology as --ontology, or a column of aspects")
+    for aspect in sorted(set(options.aspects) - {*held, *"PFC"}):
+        raise InputError(f"there is no aspect {aspect!r}; choose from {', '.join(held)}")
+    wanted = np.flatnonzero(np.isin(ontology.aspects, options.aspects)).tolist()
+    return sheet.log.drop(rows, ~column.is_in(wanted), "annotations of other aspects")
+
+
+def _of_usable_size(sheet: Sheet, labels: Sparse, eligible: Mask, annotated: Any, options: Options) -> Ints:
+    sizes = np.bincount(labels.indices, minlength=labels.shape[1]) * eligible
+    if not sizes.any():
+        raise sheet.error(
+            f"no label remains for the network's proteins with these options{sheet.log.reasons()}"
+        )
+    least, most = options.min_proteins, options.max_proteins or len(annotated)
+    if least is None:
+        tenth = max(1, int(np.count_nonzero(annotated)) // 10)
+        least = min(_USUAL_MIN_PROTEINS, tenth, int(sizes.max()), most)
+    sheet.log.counts["min_proteins"] = least
+    sheet.log.count(
+        f"terms with fewer than {least} proteins (see --min-proteins)",
+        np.count_nonzero((sizes > 0) & (sizes < least)),
+    )
+    sheet.log.count(f"terms with more than {most} proteins", np.count_nonzero(sizes > most))
+    kept = np.flatnonzero((sizes >= least) & (sizes <= most))
+    if not len(kept):
+        raise sheet.error(
+            f"no term has from {least:,} to {most:,} of the network's proteins "
+            f"(the largest has {sizes.max():,}); change --min-proteins or --max-proteins"
+        )
+    return kept

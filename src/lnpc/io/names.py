@@ -1,0 +1,33 @@
+"""The table in which every file tells its names for things: `owner`, `name` and `kind`."""
+
+import polars as pl
+
+ID, SYMBOL, SYNONYM = 0, 1, 2
+"""The kinds of name: an accession or systematic name, the official gene name, and any other."""
+
+NO_NAMES = pl.DataFrame(schema={"owner": pl.String, "name": pl.String, "kind": pl.Int32})
+
+
+def names_from(rows: pl.DataFrame, owner: str, kinds: dict[str, int], separator: str = "|") -> pl.DataFrame:
+    """Gather the names in some columns, whose cells may hold lists."""
+    distinct = (
+        rows.select(pl.col(owner).alias("owner"), *kinds).drop_nulls("owner").unique(maintain_order=True)
+    )
+    lists = [
+        distinct.select("owner", name=pl.col(column).str.split(separator), kind=pl.lit(kind, pl.Int32))
+        for column, kind in kinds.items()
+    ]
+    names = pl.concat(lists).explode("name").with_columns(pl.col("name").str.strip_chars())
+    return names.filter(~pl.col("name").is_in(["", "-", "N/A"])).unique(maintain_order=True)
+
+
+def qualified(database: pl.Expr, identifier: pl.Expr) -> pl.Expr:
+    """A bare number means an Entrez gene, so other databases' numbers keep their prefix."""
+    foreign = identifier.str.contains(r"^\d+$") & ~database.str.contains("(?i)entrez|ncbi|geneid")
+    return pl.when(foreign).then(database + ":" + identifier).otherwise(identifier)
+
+
+def without_database(identifier: pl.Expr) -> pl.Expr:
+    """`SGD:S000000001` as `S000000001`. MGI and HGNC identifiers include their prefix."""
+    parts = identifier.str.splitn(":", 2)
+    return pl.coalesce(qualified(parts.struct[0], parts.struct[1]), identifier)

@@ -1,0 +1,84 @@
+"""BioGRID's tab, tab2 and tab3 files."""
+
+import re
+
+import polars as pl
+
+from lnpc.io.layout import share_of
+from lnpc.io.names import ID, SYMBOL, SYNONYM, names_from
+from lnpc.io.networks.evidence import links_from_evidence
+from lnpc.io.networks.links import Links
+from lnpc.io.options import Options
+from lnpc.io.sheet import Row, Sheet, present
+
+_HEADER = "experimental system", "(official symbol (interactor |for )?|systematic name interactor )a"
+_SIDE = {
+    "systematic": ("systematic name interactor {}", "interactor {}"),
+    "entrez": ("entrez gene interactor {}",),
+    "biogrid": ("biogrid id interactor {}",),
+    "symbol": ("official symbol interactor {}", "official symbol {}", "official symbol for {}"),
+    "synonyms": ("synonyms interactor {}", "aliases for {}"),
+    "swissprot": ("swiss prot accessions interactor {}",),
+    "trembl": ("trembl accessions interactor {}",),
+    "refseq": ("refseq accessions interactor {}",),
+    "taxon": ("organism id interactor {}", "organism interactor {}", "organism {} id"),
+}
+_KINDS = dict.fromkeys(("systematic", "entrez", "swissprot", "trembl", "refseq"), ID) | {
+    "symbol": SYMBOL,
+    "synonyms": SYNONYM,
+}
+# The oldest format has no column that says which systems are genetic.
+_GENETIC = r"(?i)^(dosage|synthetic|phenotypic) |genetic$|^epistatic"
+_PHYSICAL = (
+    r"(?i)^(affinity|biochemical|co-|cross-link|far western|fret$|pca$|protein-|proximity|purified|"
+    r"reconstituted|surface display|thermal shift|two.hybrid|in ?vi(tr|v)o$)"
+)
+
+
+def recognises(sheet: Sheet) -> bool:
+    return sheet.header(*_HEADER) is not None
+
+
+def read(sheet: Sheet, options: Options) -> Links:
+    header = sheet.required_header(*_HEADER)
+    columns = _columns(header)
+    rows = sheet.read(columns, header).with_columns(present(*columns))
+    if release := re.search(r"\d+\.\d+\.\d+", sheet.log.name):
+        sheet.log.release = release[0]
+    rows = sheet.log.drop(rows, pl.col("method").str.ends_with("-RNA"), "links between a protein and an RNA")
+    unknown = pl.col("type").is_null() & ~pl.col("method").str.contains(f"{_GENETIC}|{_PHYSICAL}")
+    for system in rows.filter(unknown)["method"].unique().sort().head(20):
+        rows = sheet.log.drop(rows, pl.col("method") == system, f"rows of the unknown system {system!r}")
+    # In human, few genes have a systematic name, and those are clone names.
+    systematic = share_of(rows["systematic_a"].is_not_null()) >= 0.5
+    rows = rows.filter(~unknown.fill_null(False)).with_columns(
+        **{side: _identifier(side, systematic) for side in "ab"},
+        genetic=pl.coalesce(
+            pl.col("type").str.contains("(?i)genetic"), pl.col("method").str.contains(_GENETIC)
+        ),
+        publication=pl.col("publication").str.split(";"),
+    )
+    sides = [rows.select(owner=side, **{field: f"{field}_{side}" for field in _KINDS}) for side in "ab"]
+    names = names_from(pl.concat(sides), "owner", _KINDS)
+    # The oldest format writes an Entrez gene as EG6416.
+    entrez = names.filter(pl.col("name").str.contains(r"^EG\d+$"), pl.col("name") == pl.col("owner"))
+    names = pl.concat([names, entrez.with_columns(pl.col("name").str.slice(2))])
+    return links_from_evidence(sheet, rows.explode("publication"), names, options)
+
+
+def _columns(header: Row) -> dict[str, int | None]:
+    columns = {
+        f"{field}_{side}": header.find(*(name.format(side) for name in names))
+        for field, names in _SIDE.items()
+        for side in "ab"
+    }
+    return columns | {
+        "method": header.find("experimental system"),
+        "type": header.find("experimental system type"),
+        "publication": header.find("publication source", "pubmed id"),
+    }
+
+
+def _identifier(side: str, systematic: bool) -> pl.Expr:
+    order = ("systematic", "entrez", "symbol") if systematic else ("entrez", "systematic", "symbol")
+    return pl.coalesce(*(f"{field}_{side}" for field in order), "biogrid:" + pl.col(f"biogrid_{side}"))

@@ -1,0 +1,39 @@
+"""From the rows of an interaction database, one for each experiment, to weighted links."""
+
+import polars as pl
+
+from lnpc.io.networks.links import UNNAMED, Links
+from lnpc.io.options import Options
+from lnpc.io.sheet import Sheet
+from lnpc.io.species import commonest, species, species_in
+
+
+def links_from_evidence(sheet: Sheet, rows: pl.DataFrame, names: pl.DataFrame, options: Options) -> Links:
+    """`rows` has `line`, `a`, `b`, `taxon_a`, `taxon_b`, `genetic`, `method` and `publication`."""
+    log = sheet.log
+    rows = log.drop(rows, pl.col("a").is_null() | pl.col("b").is_null(), UNNAMED, lines=True)
+    rows = _within_one_organism(sheet, rows, options.taxon)
+    if options.interactions == "physical":
+        rows = log.drop(rows, pl.col("genetic"), "genetic interactions (--interactions all keeps them)")
+    elif options.interactions == "genetic":
+        rows = log.drop(rows, ~pl.col("genetic"), "physical interactions")
+    pairs = rows.select("method", "publication", a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b"))
+    counted = pairs.unique().group_by("a", "b").len()
+    links = counted.select("a", "b", weight=evidence_weight(pl.col("len")))
+    return Links(links, names, genetic=bool(rows["genetic"].any()))
+
+
+def evidence_weight(experiments: pl.Expr) -> pl.Expr:
+    """The weight of a link that this many distinct pairs of publication and method support."""
+    return experiments.cast(pl.Float64)
+
+
+def _within_one_organism(sheet: Sheet, rows: pl.DataFrame, taxon: str | None) -> pl.DataFrame:
+    one, other = species_in("taxon_a"), species_in("taxon_b")
+    within = rows.filter(one == other)["taxon_a"]
+    sheet.log.taxon = taxon or commonest(within) or commonest(pl.concat([rows["taxon_a"], rows["taxon_b"]]))
+    if sheet.log.taxon is None:
+        return rows
+    chosen = species(sheet.log.taxon)
+    what = f"rows not within taxon {sheet.log.taxon} (--taxon chooses another)"
+    return sheet.log.drop(rows, (one != chosen) | (other != chosen), what)

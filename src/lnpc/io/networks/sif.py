@@ -1,0 +1,58 @@
+"""Cytoscape's simple interaction format: a source, a relation, and any number of targets."""
+
+import re
+
+import polars as pl
+
+from lnpc.io.networks.links import NUMBER, Links, unweighted
+from lnpc.io.options import Options
+from lnpc.io.sheet import Sheet
+
+_RELATION = (
+    r"(?i)pp|pd|pr|rc|cr|gl|pm|mp|ppi|physical|genetic|binds|activates|inhibits|regulates"
+    r"|interacts?([ _-]with)?|interaction|in-complex-with|controls-.*"
+)
+
+
+def recognises(sheet: Sheet) -> bool:
+    """The second column is a relation if it has few values, none of which is a node."""
+    rows = [row.cells for row in sheet.sample if len(row.cells) > 1]
+    triples = [cells for cells in rows if len(cells) > 2]
+    if 2 * len(triples) <= len(rows) or sheet.named_columns or _has_header(sheet):
+        return False
+    sources, relations = {cells[0] for cells in triples}, {cells[1] for cells in triples}
+    targets = {cell for cells in triples for cell in cells[2:]}
+    if 2 * sum(bool(re.fullmatch(_RELATION, cells[1])) for cells in triples) > len(triples):
+        return True
+    weights = all(re.match(NUMBER, cell) for cell in targets) and not sources & targets
+    return not (weights or relations & (sources | targets)) and len(relations) < len({c[2] for c in triples})
+
+
+def read(sheet: Sheet, options: Options) -> Links:
+    if "\t" in sheet.source.head.replace("\t\n", ""):
+        sheet.separator = "\t"
+    cells = sheet.cells()
+    column = pl.col("column")
+    sources = cells.filter(column == 0).select("line", a="cell")
+    targets = cells.filter(column > 1).select("line", b="cell")
+    relations = cells.filter(column == 1)
+    for line in relations.join(targets, on="line", how="anti")["line"].sort().head(1):
+        raise sheet.error("a SIF line needs a source, a relation and a target", line)
+    for line in targets.join(sources, on="line", how="anti")["line"].sort().head(1):
+        raise sheet.error("the source is missing", line)
+    for line in cells.filter(column > 1, pl.col("cell").str.contains(r"^-?\d+[.,]\d+$"))["line"].head(1):
+        raise sheet.error("SIF has no weights; add a header such as 'source interaction target weight'", line)
+    rows = sources.join(targets, on="line", how="left")
+    prose = pl.col("b").is_null() & pl.col("a").str.contains(" ")
+    if not targets["b"].str.contains(" ").any():
+        rows = sheet.log.drop(rows, prose, "lines of text that are not data", lines=True)
+    return unweighted(rows.with_columns(b=pl.coalesce("b", "a")))
+
+
+def _has_header(sheet: Sheet) -> bool:
+    return (
+        sheet.header(
+            r"source.*|from|.*[a-z ][a1]", r"(interaction|relation)( type)?|type", r"target.*|to|.*[a-z ][b2]"
+        )
+        is not None
+    )
