@@ -47,7 +47,10 @@ def test_annotations_that_match_nothing_get_advice(predict, tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [(["--organism", 224308], "needs your own annotations"), (["-n", "x", "--refresh"], "needs --organism")],
+    [
+        (["--organism", 224308], "needs your own annotations"),
+        (["-n", "x", "-a", "y", "--refresh"], "needs --organism"),
+    ],
 )
 def test_an_impossible_request_downloads_nothing(publishers, predict, capsys, options, message):
     assert predict(*options) == 2

@@ -54,7 +54,7 @@ def test_proteins_restricts_the_output_and_lists_those_lacking(predict, tmp_path
     [
         (["-o", "links.tsv"], "links.tsv is not a folder"),
         (["-o", "."], "report.html is not lnpc's"),
-        (["--proteins", "absent.txt"], "absent.txt is not a readable file"),
+        (["--proteins", "absent.txt"], "absent.txt: there is no such file"),
         (["--proteins", "strangers.txt"], "strangers.txt"),
         (["--export", "excel"], "no export 'excel'"),
         (["--top", "-1"], "--top must be 0 or more"),

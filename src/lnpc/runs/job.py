@@ -8,6 +8,9 @@ from typing import Any
 from lnpc.calibration import DEFAULT_BOUNDARY
 from lnpc.dataset import Dataset
 from lnpc.errors import InputError
+from lnpc.io import load
+from lnpc.io.genes import match_genes
+from lnpc.io.source import open_source
 from lnpc.methods import DEFAULT_METHOD
 from lnpc.runs.folder import check_writable
 from lnpc.runs.saving import output_names, save_prediction
@@ -34,7 +37,6 @@ def predict_into(
         proteins: a file or list of the proteins to list, by any name that the inputs know.
         fingerprint: kept with the options, for a batch to recognise finished work.
     """
-    from lnpc.io import load
     from lnpc.pipeline import predict
 
     if top < 0:
@@ -43,7 +45,7 @@ def predict_into(
     data, reading = (inputs, {}) if isinstance(inputs, Dataset) else (load(**inputs), dict(inputs))
     if not data.terms:
         raise InputError("there is nothing to predict from: give annotations with -a FILE, or use --organism")
-    rows, missing = (None, []) if proteins is None else _requested(data, proteins, reading.get("aliases"))
+    rows, missing = (None, []) if proteins is None else _requested(data, proteins)
     prediction = predict(data, method, boundary=boundary, seed=seed)
     reading.pop("downloads", None)  # the record has its own entry for them
     options = {**reading, "method": method, "boundary": boundary, "seed": seed, "proteins": proteins}
@@ -61,23 +63,21 @@ def predict_into(
 
 
 def check_request(path: str | os.PathLike[str], proteins: Any, exports: str | list[str]) -> None:
-    """Refuse a bad output folder, export or file of proteins, without reading any input."""
+    """Refuse a bad output folder, export or file of proteins, without reading any other input."""
     check_writable(path, output_names(exports))
-    if isinstance(proteins, str | os.PathLike) and (
-        Path(proteins).is_dir() or not os.access(proteins, os.R_OK)
-    ):
-        raise InputError(f"--proteins needs a file of names, and {proteins} is not a readable file")
+    if isinstance(proteins, str | os.PathLike):
+        file = Path(proteins).expanduser()
+        if not (file.is_fifo() or file.is_char_device()):  # a pipe can be read only once
+            _ = open_source(file).head
 
 
-def _requested(data: Dataset, proteins: Any, aliases: Any) -> tuple[Any, list[tuple[str, str]]]:
-    from lnpc.io.genes import match_genes
-
-    rows, missing = match_genes(data, proteins, aliases)
+def _requested(data: Dataset, proteins: Any) -> tuple[Any, list[tuple[str, str]]]:
+    rows, missing = match_genes(data, proteins)
     if not len(rows):
         source = proteins if isinstance(proteins, str | os.PathLike) else "the list"
-        asked = f"It has {', '.join(name for name, _ in missing[:3])}" if missing else "It is empty"
+        asked = ", ".join(name for name, _ in missing[:3])
         raise InputError(
-            f"{source} names no protein of the network. {asked}; the network has "
+            f"{source} names no protein of the network. It has {asked}; the network has "
             f"{', '.join(data.proteins[:3])}. --aliases can join two kinds of name"
         )
     return rows, missing

@@ -1,0 +1,68 @@
+"""`lnpc batch` on generated genomes: one worker, two workers, and a second run with nothing changed.
+
+python benchmarks/cluster.py [GENOMES] [--method NAME]
+"""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+from common import print_table, run_command
+from scipy import sparse
+
+import lnpc
+from lnpc.methods import DEFAULT_METHOD
+
+
+def write_genome(folder: Path, name: str, data: lnpc.Dataset) -> None:
+    proteins, terms = pl.Series(data.proteins), pl.Series(data.terms)
+    first, second, weights = sparse.find(sparse.triu(data.adjacency))
+    rows, columns = data.labels.nonzero()
+    tables = {
+        "network": {"a": proteins.gather(first), "b": proteins.gather(second), "weight": weights},
+        "labels": {"protein": proteins.gather(rows), "term": terms.gather(columns)},
+    }
+    for kind, table in tables.items():
+        pl.DataFrame(table).write_csv(folder / f"{name}.{kind}.tsv", separator="\t", include_header=False)
+
+
+def write_manifest(path: Path, names: list[str]) -> Path:
+    rows = (f"{name}\t{name}.network.tsv\t{name}.labels.tsv\n" for name in names)
+    path.write_text("name\tnetwork\tannotations\n" + "".join(rows))
+    return path
+
+
+def measure(folder: Path, names: list[str], method: str) -> Iterator[tuple[str, str, str, str]]:
+    def batch(jobs: list[str], workers: int, output: str) -> float:
+        manifest = write_manifest(folder / "jobs.tsv", jobs)
+        options = "--method", method, "--workers", workers, "--threads", workers  # one thread a worker
+        return run_command("batch", manifest, *options, "-o", folder / output)[0]
+
+    batch(names[:1], 1, "warm")  # so that no timed run compiles
+    single = None
+    for title, workers, output in (("1 worker", 1, "a"), ("2 workers", 2, "b"), ("again, unchanged", 2, "b")):
+        seconds = batch(names, workers, output)
+        single = single or seconds
+        yield title, f"{seconds:.1f}", f"{len(names) / seconds * 3600:,.0f}", f"{single / seconds:.2f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("genomes", type=int, nargs="?", default=200)
+    parser.add_argument("--proteins", type=int, default=4000)
+    parser.add_argument("--terms", type=int, default=100)
+    parser.add_argument("--method", default=DEFAULT_METHOD)
+    arguments = parser.parse_args()
+    names = [f"genome{number}" for number in range(arguments.genomes)]
+    with tempfile.TemporaryDirectory() as scratch:
+        for seed, name in enumerate(names):
+            write_genome(Path(scratch), name, lnpc.example(arguments.proteins, arguments.terms, seed=seed))
+        print(f"{len(names)} genomes of {arguments.proteins:,} proteins and {arguments.terms} terms")
+        header = "Run", "Seconds", "Genomes an hour", "Speed-up"
+        print_table(header, measure(Path(scratch), names, arguments.method))
+
+
+if __name__ == "__main__":
+    main()
