@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 LOOPBACK = "127.0.0.1"
 
+# The terminal sends Ctrl-C to the workers too, and each would print a traceback. The cluster stops them.
+_IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 _DIED = Outcome("failed", error="its worker died every time, perhaps for lack of memory")
 
 
@@ -38,6 +40,7 @@ def connected(scheduler: str | None, workers: int) -> Iterator[Client]:
                 dashboard_address=None,
                 scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},  # its health check listens anyway
                 memory_limit=0,  # an equal share would kill a large genome that fits beside small ones
+                preload=[_IGNORE_CTRL_C],
                 silence_logs=logging.CRITICAL,
             )
             stack.enter_context(cluster)
