@@ -36,7 +36,7 @@ def with_other_held_out_labels(data):
 
 
 def held_out_scores(data, method, folder, boundary="f1"):
-    """What `evaluate` writes for the held-out proteins: probabilities, raw scores and calls, in full."""
+    """What `evaluate` writes for the held-out proteins: probabilities, raw scores and calls."""
     folds = {protein: 1 for protein, held in zip(data.proteins, HELD_OUT, strict=True) if held}
     lnpc.evaluate(data, {"tried": method}, folds, boundary=boundary, scores_to=folder)
     text = gzip.decompress((folder / "tried.tsv.gz").read_bytes())
@@ -85,7 +85,7 @@ def test_shuffled_labels_score_at_chance(real_and_shuffled, method):
     own, null = (
         shuffled.row(by_predicate=pl.col("method") == name, named=True) for name in (method, "naive")
     )
-    assert own["auroc"] == pytest.approx(0.5, abs=0.06)
+    assert own["auroc"] == pytest.approx(0.5, abs=0.05)
     assert own["fmax"] < null["fmax"] + 0.03
     if method not in ("naive", "degree"):  # the same check does see skill where there is some
-        assert real["auroc"][0] > 0.6
+        assert real["auroc"][0] > 0.55

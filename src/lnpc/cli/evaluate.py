@@ -12,7 +12,7 @@ from lnpc.cli.predict import add_output
 from lnpc.errors import InputError
 from lnpc.methods import DEFAULT_METHOD, METHODS
 
-_OF_FILES = {"predictions", "truth", "information", "no_roots"}
+_WITH_TRUTH = {"truth", "information", "no_roots"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,19 +35,30 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--groups", metavar="FILE", help="proteins and their groups, such as paralogues, to keep in one fold")
     add("--later", metavar="FILE", help="train on all the annotations, and score what this later file adds")
     add("--seed", type=int, metavar="N", help="the same seed gives the same folds and result (default: 0)")
-    add = parser.add_argument_group("scoring another tool, with no network (--ontology applies)").add_argument
+    add = parser.add_argument_group("scoring another tool").add_argument
     add(
-        "--predictions", action="append", metavar="FILE", help="protein, term, score from 0 to 1 (repeatable)"
+        "--predictions",
+        action="append",
+        metavar="FILE",
+        help="protein, term and a score from 0 to 1, measured beside the methods; may be repeated",
     )
-    add("--truth", metavar="FILE", help="protein, term")
-    add("--information", metavar="FILE", help="term, information accretion (default: from the truth)")
-    add("--no-roots", action="store_const", const=True, help="leave out the ontology's roots")
+    add(
+        "--truth",
+        metavar="FILE",
+        help="protein and term: score --predictions against this, as CAFA does, with no network",
+    )
+    add(
+        "--information",
+        metavar="FILE",
+        help="with --truth: each term's information accretion (default: from the truth)",
+    )
+    add("--no-roots", action="store_const", const=True, help="with --truth: leave out the ontology's roots")
     add_output(parser)
 
 
 def run(arguments: Namespace) -> int:
     given = {name for name, value in vars(arguments).items() if value not in (None, False, [], "")}
-    lines = _score_files(arguments, given) if given & _OF_FILES else _compare_methods(arguments)
+    lines = _score_files(arguments, given) if given & _WITH_TRUTH else _compare_methods(arguments)
     terminal.say("\n".join([*lines, "", f"The results are in {arguments.output}"]))
     return 0
 
@@ -61,6 +72,8 @@ def _compare_methods(arguments: Namespace) -> list[str]:
     from lnpc.io.summary import describe
     from lnpc.runs.folder import check_writable
 
+    if arguments.predictions and not (arguments.networks or arguments.organism):
+        raise InputError("--predictions needs --truth FILE, or the network and annotations to measure it on")
     # Whatever can be refused is refused before any file is read or downloaded.
     methods = named_methods(_listed(*arguments.method or DEFAULT_METHODS))
     settings = _settings(arguments)
@@ -73,14 +86,16 @@ def _compare_methods(arguments: Namespace) -> list[str]:
         raise InputError("there is nothing to evaluate: give annotations with -a FILE, or use --organism")
     options = {name: value for name, value in reading.items() if name != "downloads"} | settings
     if arguments.later:
-        settings["later"] = load(**reading | {"annotations": arguments.later, "min_proteins": 1})
+        settings["later"] = load(
+            **reading | {"annotations": arguments.later, "min_proteins": 1, "max_proteins": None}
+        )
     evaluation = evaluate_into(arguments.output, data, methods, options=options, **settings)
     return [*describe(data), *summarize(evaluation)]
 
 
 def _settings(arguments: Namespace) -> dict[str, Any]:
     """The keywords for `evaluate` that were given."""
-    names = "boundary", "folds", "repeats", "groups", "later", "seed"
+    names = "boundary", "folds", "repeats", "groups", "later", "predictions", "seed"
     settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
     if "later" in settings and settings.keys() & {"folds", "repeats", "groups"}:
         raise InputError("--later makes one split, so --folds, --repeats and --groups do not apply")
@@ -106,13 +121,15 @@ def _score_files(arguments: Namespace, given: set[str]) -> list[str]:
 
     if not (arguments.predictions and arguments.truth):
         raise InputError("to score another tool, give both --predictions FILE and --truth FILE")
-    if unused := sorted(given - _OF_FILES - {"ontology", "output", "threads", "run"}):
-        raise InputError(f"--predictions scores a file as it is, and has no use for: {', '.join(unused)}")
+    if unused := sorted(given - _WITH_TRUTH - {"predictions", "ontology", "output", "threads", "run"}):
+        raise InputError(
+            f"with --truth the files are scored as they are, so these do not apply: {', '.join(unused)}"
+        )
     scores = score_into(
         arguments.output,
         arguments.predictions,
         arguments.truth,
-        arguments.ontology,
+        ontology=arguments.ontology,
         information=arguments.information,
         roots=not arguments.no_roots,
     )

@@ -28,7 +28,9 @@ def make_folds(data: Dataset, folds: Any, repeats: int, groups: Any, seed: int) 
     assigned = given_folds(data, folds) * candidates
     for repeat in assigned:
         if repeat[data.annotated].min() == repeat[data.annotated].max():
-            raise InputError("the given folds must part the annotated proteins into at least two sets")
+            raise InputError(
+                "the given folds must leave some annotated proteins in training, and hold some out"
+            )
     return assigned
 
 

@@ -10,6 +10,7 @@ import polars as pl
 from lnpc.dataset import Dataset
 from lnpc.evaluation import held_out
 from lnpc.evaluation.comparison import Methods, evaluate, named_methods
+from lnpc.evaluation.external import FileScores, score_predictions
 from lnpc.evaluation.result import TABLES, Evaluation
 from lnpc.methods import DEFAULT_METHOD
 from lnpc.report import evaluation_page
@@ -46,10 +47,22 @@ def evaluate_into(
         record |= {"seed": evaluation.seed, "metrics": evaluation.metrics.to_dicts()}
         record["network_weights"] = evaluation.network_weights.get(DEFAULT_METHOD)
         (folder / "report.html").write_text(evaluation_page(evaluation, record), encoding="utf-8")
-        write_tables(evaluation.tables | {"unmatched": unmatched_table(data)}, folder)
+        _write_tables(evaluation.tables | {"unmatched": unmatched_table(data)}, folder)
     return evaluation
 
 
-def write_tables(tables: Mapping[str, pl.DataFrame], folder: Path) -> None:
+def score_into(path: str | os.PathLike[str], predictions: Any, truth: Any, **settings: Any) -> FileScores:
+    """Run `score_predictions`, and save it whole or not at all."""
+    check_writable(path, ["metrics.tsv", "curves.tsv"])
+    scores = score_predictions(predictions, truth, **settings)
+    reading = dict(scores.provenance)
+    options = {"predictions": predictions, "truth": truth, **settings}
+    record = {"command": "evaluate", "options": options, "inputs": reading.pop("files"), "reading": reading}
+    with new_run(path, record | {"metrics": scores.metrics.to_dicts()}) as folder:
+        _write_tables({"metrics": scores.metrics, "curves": scores.curves}, folder)
+    return scores
+
+
+def _write_tables(tables: Mapping[str, pl.DataFrame], folder: Path) -> None:
     for name, table in tables.items():
         write_tsv(table.with_columns(pl.selectors.float().round_sig_figs(6)), folder / f"{name}.tsv")

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from lnpc.evaluation.external import FileScores
 from lnpc.evaluation.nulls import NULLS
 from lnpc.evaluation.result import Evaluation
 
@@ -14,7 +15,7 @@ def summarize(evaluation: Evaluation) -> list[str]:
     for (cohort,), metrics in evaluation.metrics.group_by("cohort", maintain_order=True):
         folds = len(evaluation.by_fold.filter(method=first, cohort=cohort))
         lines += ["", f"Proteins: {cohort}" + (f" (means over {folds} folds)" if folds > 1 else "")]
-        lines += aligned(metrics.select("method", *SHOWN))
+        lines += _aligned(metrics.select("method", *SHOWN))
         differences = evaluation.differences.filter(method=first, cohort=cohort, metric="map").drop_nulls()
         if len(differences) and first not in NULLS:
             lines.append(f"Mean average precision of {first}, with 95% intervals:")
@@ -25,7 +26,16 @@ def summarize(evaluation: Evaluation) -> list[str]:
     return lines
 
 
-def aligned(table: pl.DataFrame) -> list[str]:
+def summarize_scores(scores: FileScores) -> list[str]:
+    """What was left out of the files, and the metrics."""
+    left_out = (
+        f"{entry['file']}: left out {entry['count']:,} {entry['what']}"
+        for entry in scores.provenance["left_out"]
+    )
+    return [*left_out, *scores.provenance["notes"], *_aligned(scores.metrics)]
+
+
+def _aligned(table: pl.DataFrame) -> list[str]:
     """A small table as lines of text."""
     rows = [table.columns, *([_cell(value) for value in row] for row in table.rows())]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -28,8 +28,9 @@ class Case(NamedTuple):
     """The proteins stood as negatives in training, so a method's raw scores of them say little."""
 
     def cut(self, array: Any) -> Any:
-        """A copy of these rows and columns of an n × K array."""
-        return np.ascontiguousarray(array[self.rows][:, as_slice(self.columns)])
+        """A dense copy of these rows and columns of an n × K array."""
+        piece = array[self.rows][:, as_slice(self.columns)]
+        return np.ascontiguousarray(piece.toarray() if sparse.issparse(piece) else piece)
 
 
 class Trial(NamedTuple):

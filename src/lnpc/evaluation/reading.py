@@ -1,0 +1,68 @@
+"""The tables that an evaluation reads beside its data set: other tools' scores, and their truth."""
+
+import polars as pl
+
+from lnpc.dataset import Dataset
+from lnpc.io.alignment import examples
+from lnpc.io.genes import INDEX_OF
+from lnpc.io.identifiers import Index
+from lnpc.io.names import NO_NAMES
+from lnpc.io.networks.links import numbers
+from lnpc.io.sheet import Sheet
+
+_CAFA_KEYWORDS = r"^(AUTHOR|MODEL|KEYWORDS|ACCURACY|END)(\s|$)"
+_HEADINGS = {
+    "protein": ("protein", "target", "gene", "entryid"),
+    "term": ("term", "go", "go id", "go term"),
+    "score": ("probability", "score", "confidence", "ia"),
+}
+
+
+def read_columns(sheet: Sheet, *names: str) -> pl.DataFrame:
+    """Some of protein, term and score: in that order, unless a header places them. Scores are numbers."""
+    header = sheet.header("|".join(_HEADINGS["term"]))
+    found = [header and header.find(*_HEADINGS[name]) for name in names]
+    columns = {name: i if None in found else found[i] for i, name in enumerate(names)}
+
+    def checked(rows: pl.DataFrame) -> pl.DataFrame:
+        rows = rows.filter(~pl.col(names[0]).str.contains(_CAFA_KEYWORDS).fill_null(False))
+        for line in rows.filter(pl.any_horizontal(pl.col(names).is_null()))["line"].head(1):
+            raise sheet.error(f"each line needs these cells: {', '.join(names)}", line)
+        if "score" in names:
+            rows = rows.with_columns(score=numbers(sheet, rows, "score", "score"))
+        return rows.with_columns(as_written(name).cast(pl.Categorical) for name in names if name != "score")
+
+    sheet.log.format = "table"
+    rows = sheet.read(columns, header, checked)
+    if rows.is_empty():
+        raise sheet.error("it has no data")
+    sheet.log.counts["rows"] = len(rows)
+    return rows
+
+
+def read_scores(sheet: Sheet) -> pl.DataFrame:
+    """Protein, term, and a score from 0 to 1."""
+    rows = read_columns(sheet, "protein", "term", "score")
+    for line, score in rows.filter(pl.col("score") > 1).select("line", "score").head(1).rows():
+        raise sheet.error(f"scores must lie between 0 and 1, not {score:g}", line)
+    return rows
+
+
+def as_written(column: str) -> pl.Expr:
+    """Names without the apostrophe by which lnpc's own tables keep a spreadsheet from running them."""
+    names = pl.col(column)
+    return pl.when(names.str.starts_with("'")).then(names.str.replace(r"^'([=+\-@])", "$1")).otherwise(names)
+
+
+def rows_of(data: Dataset, sheet: Sheet, names: pl.Series, least: float = 0.5) -> pl.DataFrame:
+    """`protein` and `row`, by any name that `load` knew. More than the share `least` must match."""
+    proteins, names = pl.Series(data.proteins, dtype=pl.String), names.cast(pl.String).drop_nulls().unique()
+    found, missing = (INDEX_OF.get(data.graph) or Index(proteins, NO_NAMES)).match(names)
+    matched = len(names) - len(missing)
+    if matched <= least * min(len(names), len(proteins)):
+        raise sheet.error(
+            f"{matched:,} of its {len(names):,} names match the network. "
+            f"It has {examples(missing['owner'].sort())}; the network has {examples(proteins)}"
+        )
+    rows = pl.DataFrame({"protein": proteins, "row": range(len(proteins))})
+    return found.join(rows, on="protein").select("row", protein="owner").unique()
