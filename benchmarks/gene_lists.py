@@ -3,7 +3,7 @@
 Each list is a random `yeast-bp` term with a fifth of its proteins hidden in the background. Every method
 gets the same lists. Then the human Hallmark sets, given as symbols, are tested on the Entrez network.
 
-    python benchmarks/gene_lists.py [yeast] [null] [hallmark] [--lists 100] [--sets 5]
+    python benchmarks/gene_lists.py [yeast] [verdicts] [hallmark] [--lists 100] [--sets 5]
 """
 
 from argparse import ArgumentParser
@@ -63,22 +63,24 @@ def yeast(options):
     print_table([f"{len(lists)} yeast-bp lists", *header], rows())
 
 
-def null(options):
-    """How often a list that has nothing in common is said to hold together."""
+def verdicts(options):
+    """How often real lists, and lists with nothing in common, are said to hold together."""
     data, random = prepared("yeast-bp"), np.random.default_rng(options.seed)
-    degrees = data.graph.degrees
+    count, degrees = options.lists // 10, data.graph.degrees
+    terms = random.choice(np.flatnonzero(abs(data.term_sizes - 30) <= 5), count, replace=False)
+    kinds = {
+        "The proteins of a term": [data.members[[term]].indices for term in terms],
+        "Drawn uniformly": [random.choice(len(degrees), 30, False) for _ in terms],
+        "Drawn in proportion to links": [
+            random.choice(len(degrees), 30, False, degrees / degrees.sum()) for _ in terms
+        ],
+    }
 
-    def row(name, chances):
-        lists = [
-            random.choice(data.proteins, 30, replace=False, p=chances) for _ in range(options.lists // 10)
-        ]
-        passed = sum(lnpc.rank(data, genes, method=options.method).holds_together for genes in lists)
-        return name, len(lists), passed
+    def holds(rows):
+        return lnpc.rank(data, [data.proteins[row] for row in rows], method=options.method).holds_together
 
-    draws = {"Uniformly": None, "In proportion to links": degrees / degrees.sum()}
-    print_table(
-        ["30 random genes, drawn", "Lists", "Said to hold together"], (row(*one) for one in draws.items())
-    )
+    header = "Yeast lists of about 30", "Lists", "Said to hold together"
+    print_table(header, ((kind, count, sum(map(holds, lists))) for kind, lists in kinds.items()))
 
 
 def hallmark(options):
@@ -89,7 +91,7 @@ def hallmark(options):
 
     def row(line):
         name, _, *symbols = line.split("\t")
-        seconds, ranking = timed(lambda: lnpc.rank(data, symbols, aliases, method=options.method))
+        seconds, ranking = timed(lambda: lnpc.rank(data, symbols, method=options.method))
         found = f"{len(symbols) - len(ranking.missing)} of {len(symbols)}"
         first = ", ".join(ranking.table["symbol"].head(3))
         return name, found, *ranking.metrics["average_precision"], ranking.holds_together, first, seconds
@@ -107,7 +109,7 @@ def hallmark(options):
 
 
 if __name__ == "__main__":
-    parts = {"yeast": yeast, "null": null, "hallmark": hallmark}
+    parts = {"yeast": yeast, "verdicts": verdicts, "hallmark": hallmark}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--lists", type=int, default=100)

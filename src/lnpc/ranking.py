@@ -70,7 +70,7 @@ def rank(
 
     Args:
         genes: names, or the path of a file of them.
-        aliases: files or tables that join those names to the network's.
+        aliases: files or tables that join those names to the network's, if `load` was not given them.
         folds: of the cross-validation, or 0 for none.
 
     >>> import lnpc
@@ -80,7 +80,6 @@ def rank(
     """
     check_settings(folds, seed)
     rows, missing = match_genes(data, genes, aliases)
-    rows = np.unique(rows)
     _check_list(data, genes, rows, missing)
     prediction = predict(gene_list(data, rows), method, seed=seed)
     metrics, held_out_ranks, p_value = _cross_validate(data, rows, method, prediction.method, folds, seed)
@@ -103,8 +102,6 @@ def gene_list(data: Dataset, rows: Ints) -> Dataset:
 
 def _check_list(data: Dataset, genes: Any, rows: Ints, missing: list[tuple[str, str]]) -> None:
     source = genes if isinstance(genes, str | os.PathLike) else "the list"
-    if not len(rows) and not missing:
-        raise InputError(f"{source} is empty")
     if not len(rows):
         raise InputError(
             f"no gene of {source} is in the network. It has {', '.join(name for name, _ in missing[:3])}; "

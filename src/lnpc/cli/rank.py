@@ -66,7 +66,7 @@ def run(arguments: Namespace) -> int:
     inputs = load_options(arguments)
     data = load(**inputs)
     settings = {name: getattr(arguments, name) for name in ("method", "folds", "seed")}
-    ranking = rank(data, Path(arguments.genes), inputs.get("aliases"), **settings)
+    ranking = rank(data, Path(arguments.genes), **settings)
     inputs.pop("downloads", None)  # the record has its own entry for them
     _save(ranking, arguments.output, {**inputs, "genes": arguments.genes, **settings})
     terminal.say(

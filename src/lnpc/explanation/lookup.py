@@ -1,8 +1,10 @@
 """Find a protein or a term by what a person typed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 
+from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 
 SUGGESTIONS = 5
@@ -32,6 +34,19 @@ def find(typed: str, noun: str, identifiers: Sequence[str], names: Sequence[str]
         )
     examples = _listed(range(min(len(identifiers), 3)), identifiers, names)
     raise InputError(f"this run has no {noun} {typed!r}. Its {noun}s are named like {examples}")
+
+
+def find_protein(typed: str, data: Dataset) -> int:
+    """As `find`, and then as a gene list would be matched, which knows YAL001C for 4932.YAL001C."""
+    try:
+        return find(typed, "protein", data.proteins, data.symbols)
+    except InputError:
+        from lnpc.io.genes import match_genes
+
+        with suppress(InputError):
+            if len(rows := match_genes(data, [typed])[0]) == 1:
+                return int(rows[0])
+        raise
 
 
 def titled(identifier: str, name: str) -> str:

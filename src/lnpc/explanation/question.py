@@ -15,7 +15,7 @@ from lnpc.explanation.answer import Contributor, CorrelatedFunction, Explanation
 from lnpc.explanation.correlated import base_rates, correlated, held_functions, known_terms
 from lnpc.explanation.evidence import connections, support
 from lnpc.explanation.influence import INFLUENTIAL, Influence, stored_evidence
-from lnpc.explanation.lookup import find
+from lnpc.explanation.lookup import find, find_protein
 from lnpc.explanation.picking import NONE
 from lnpc.prediction import HeldOutQuality, Prediction
 
@@ -84,7 +84,7 @@ def _subject(run: Any, protein: str, top: int) -> _Subject:
 
         run = open_run(run)
     data = run.data
-    row = find(protein, "protein", data.proteins, data.symbols)
+    row = find_protein(protein, data)
     common = {"data": data, "row": row, "has_evidence": run.has_evidence, "quality": run.quality}
     if isinstance(run, Prediction):
         return _Subject(
