@@ -30,6 +30,13 @@ def test_each_file_is_recorded_with_its_address_release_and_checksum(publishers)
         assert record["sha256"] == hashlib.sha256(published).hexdigest()
 
 
+def test_the_files_are_ready_for_load():
+    files = lnpc.fetch("yeast")
+    data = lnpc.load(files.networks, files.annotations, files.ontology, files.aliases, downloads=files)
+    assert data.annotated.sum() > 100
+    assert data.provenance["downloads"] == files.records
+
+
 def test_the_cache_needs_no_server(publishers):
     first = lnpc.fetch("yeast")
     publishers.asked.clear()
@@ -112,6 +119,13 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(publishers, monkeypatch):
     publishers.faults[GAF] = [gzip.compress(b"!gaf-version: 2.2\n" + b"\n" * 10**7)]
     with pytest.raises(InputError, match="larger than the limit"):
         lnpc.fetch("yeast")
+
+
+def test_a_mirrors_password_is_in_no_record_or_message(publishers, monkeypatch):
+    monkeypatch.setenv("LNPC_MIRROR", publishers.address.replace("//", "//me:secret@"))
+    assert "secret" not in str(lnpc.fetch("yeast").records)
+    with pytest.raises(InputError, match=f"download {publishers.address}/"):
+        lnpc.fetch("worm")
 
 
 def test_an_unusable_cache_is_named(monkeypatch, tmp_path):

@@ -12,7 +12,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from lnpc.errors import InputError
-from lnpc.organisms.transfer import download, mirrored
+from lnpc.organisms.transfer import download, mirrored, without_password
 from lnpc.runs.record import checksum, write_json
 from lnpc.runs.signals import unwinding_on_termination
 
@@ -36,7 +36,7 @@ def cached(address: str, opening: str, *, refresh: bool = False) -> tuple[Path, 
     with replacing(receipt_path) as new_receipt, replacing(path) as partial:
         download(source, partial, opening)
         retrieved = datetime.now(UTC).isoformat(timespec="seconds")
-        receipt = {"address": source, "sha256": checksum(partial), "retrieved": retrieved}
+        receipt = {"address": without_password(source), "sha256": checksum(partial), "retrieved": retrieved}
         write_json(receipt, new_receipt)
     return path, receipt
 

@@ -26,7 +26,7 @@ class DownloadError(InputError):
     """An address did not give its file."""
 
     def __init__(self, address: str, cause: str, advice: str = "") -> None:
-        super().__init__(f"cannot download {address}: {cause}. {advice}".strip())
+        super().__init__(without_password(f"cannot download {address}: {cause}. {advice}".strip()))
         self.address, self.cause = address, cause
 
 
@@ -42,6 +42,11 @@ def mirrored(address: str) -> str:
     """The address to ask: `https://HOST/PATH` becomes `$LNPC_MIRROR/HOST/PATH` where that is set."""
     mirror = os.environ.get("LNPC_MIRROR")
     return f"{mirror.rstrip('/')}/{address.removeprefix('https://')}" if mirror else address
+
+
+def without_password(text: str) -> str:
+    """A mirror's address may hold one, and messages and records are passed around."""
+    return re.sub(r"://[^/\s]*@", "://", text)
 
 
 def download(address: str, path: Path, opening: str) -> None:

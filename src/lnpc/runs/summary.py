@@ -14,7 +14,7 @@ def summarize(run: Run) -> list[str]:
     return [
         *describe(run.data),
         "",
-        *_predicted(record),
+        *_predicted(record, len(run.data.annotated_in)),
         *_weights(record["network_weights"]),
         *record["notes"],
         "",
@@ -23,7 +23,7 @@ def summarize(run: Run) -> list[str]:
     ]
 
 
-def _predicted(record: Mapping[str, Any]) -> list[str]:
+def _predicted(record: Mapping[str, Any], aspects: int) -> list[str]:
     counts, precision = record["counts"], record["expected_precision"]
     lines = []
     if counts["listed_proteins"] < counts["proteins"] or counts["missing_proteins"]:
@@ -35,8 +35,9 @@ def _predicted(record: Mapping[str, Any]) -> list[str]:
     )
     if not counts["calls_for_unannotated"]:
         return [*lines, "No call is for an unannotated protein."]
+    unannotated = "Proteins unannotated in the term's aspect" if aspects > 1 else "Unannotated proteins"
     lines.append(
-        f"Unannotated proteins received {_many(counts['calls_for_unannotated'], 'call')} "
+        f"{unannotated} received {_many(counts['calls_for_unannotated'], 'call')} "
         f"({_many(counts['unannotated_with_calls'], 'protein')})."
     )
     if precision is None:
