@@ -12,7 +12,7 @@ from scipy import sparse
 from lnpc.arrays import Ints, Sparse
 from lnpc.errors import InputError
 from lnpc.io.formats import reader_for
-from lnpc.io.identifiers import CHANGED_BY_SPREADSHEET, DATE, Aliases, Index
+from lnpc.io.identifiers import CASELESS, CHANGED_BY_SPREADSHEET, DATE, Aliases, Index
 from lnpc.io.log import Log
 from lnpc.io.names import NO_NAMES
 from lnpc.io.networks.links import Links
@@ -49,7 +49,9 @@ def align(networks: Mapping[str, Network], aliases: Sequence[Aliases]) -> tuple[
     proteins, names, renamed = pl.Series([], dtype=pl.String), NO_NAMES, []
     index, first = None, next(iter(networks.values()))
     for network in networks.values():
-        known: dict[str, str] = {} if index is None else _already_known(network, index, first)
+        known = _one_spelling(network.proteins)
+        if index is not None:
+            known |= _already_known(network, index, first)
         renamed.append(network.proteins.replace(known))
         proteins = pl.concat([proteins, renamed[-1]]).unique().sort()
         names = pl.concat([names, network.links.names.with_columns(pl.col("owner").replace(known))])
@@ -92,6 +94,11 @@ def _read(given: Any, options: Options) -> Network:
     proteins = pl.concat([links.rows[end].unique() for end in "ab"]).unique().cast(pl.String).sort()
     sheet.check_identifiers(links.rows, proteins, "a", "b")
     note_dates(sheet.log, proteins)
+    twins = proteins.filter(proteins.str.to_uppercase().is_duplicated() & ~proteins.str.contains(CASELESS))
+    if len(twins):
+        sheet.log.note(
+            f"{len(twins):,} identifiers ({examples(twins)}) differ only in case, and are kept apart"
+        )
     return Network(links, proteins, sheet.log)
 
 
@@ -102,6 +109,14 @@ def _named(networks: list[Network]) -> dict[str, Network]:
         f"{name} {number}" if repeated[name] > 1 else name: network
         for number, (name, network) in enumerate(zip(names, networks, strict=True), 1)
     }
+
+
+def _one_spelling(proteins: pl.Series) -> dict[str, str]:
+    """YAL034w-a and YAL034W-A are one protein."""
+    name = pl.col("name")
+    caseless = proteins.to_frame("name").filter(name.str.contains(CASELESS))
+    spelt = caseless.with_columns(first=name.min().over(name.str.to_uppercase()))
+    return dict(spelt.filter(name != pl.col("first")).iter_rows())
 
 
 def _already_known(network: Network, index: Index, first: Network) -> dict[str, str]:

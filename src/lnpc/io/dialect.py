@@ -7,7 +7,7 @@ import polars as pl
 
 COMMENT = r"^(?:!|#(?:$|[^A-Z]|[A-Z](?:$|[^A-Z/]))|#[A-Z][A-Za-z]*(?:$|[^A-Za-z/!?]))"
 """Starts with ! or #, but is no spreadsheet error such as #N/A or #REF!."""
-PADDING = ' \t"\u00a0\u200b\u202f\u3000\ufeff\x1a'
+PADDING = ' \t"\u200b\u202f\u3000\ufeff\x1a'
 HIDDEN_SEPARATOR, HIDDEN_BREAK = "\x1f", "\x1e"
 
 
@@ -21,7 +21,8 @@ def separator_of(head: str) -> str:
         return "\t"
     bare = [_without_content(line) for line in lines[-200:]]
     first_marks = Counter(found[0] for line in bare if (found := re.search("[;,]", line)))
-    mark = max(first_marks, key=first_marks.__getitem__, default=",")
+    # Lists and decimal commas come and go from row to row. If both marks are steady, the earlier one divides.
+    mark = max(",;", key=lambda mark: (_is_steady(bare, mark), first_marks[mark]))
     for separator in (mark, "|"):
         if _divides(bare, separator):
             return separator
@@ -40,8 +41,13 @@ def _divides(lines: list[str], mark: str) -> bool:
         return False
     # In `P1 a,b`, the space divides the cells and the comma a list.
     spaced = sum(" " in line.partition(mark)[0] for line in marked)
-    regular = Counter(line.count(mark) for line in lines).most_common(1)[0][1]
-    return spaced < len(marked) or regular >= 0.9 * len(lines)
+    return spaced < len(marked) or _is_steady(lines, mark)
+
+
+def _is_steady(lines: list[str], mark: str) -> bool:
+    """Nearly every line has the mark equally often."""
+    count, alike = Counter(line.count(mark) for line in lines).most_common(1)[0]
+    return count > 0 and alike >= 0.9 * len(lines)
 
 
 def regular(text: str, separator: str) -> str:
@@ -51,9 +57,9 @@ def regular(text: str, separator: str) -> str:
     if separator != " ":
         return text
     block = pl.Series([text])
-    if not text.startswith(" ") and not block.str.contains("  |\t|\n | #|\u00a0")[0]:
+    if not text.startswith(" ") and not block.str.contains("  |\t|\n | #")[0]:
         return text
-    single = block.str.replace_all("[ \t\u00a0]+", " ").str.replace_all("(?m)^ ", "")
+    single = block.str.replace_all("[ \t]+", " ").str.replace_all("(?m)^ ", "")
     return str(single.str.replace_all("(?m) #( .*)?$", "")[0])
 
 

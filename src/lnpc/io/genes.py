@@ -15,6 +15,7 @@ from lnpc.io.identifiers import Aliases, Index
 from lnpc.io.layout import read_table
 from lnpc.io.log import Log
 from lnpc.io.names import NO_NAMES, SYMBOL, names_from
+from lnpc.io.networks.links import NUMBER
 from lnpc.io.objects import open_sheet, several
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
 from lnpc.io.source import is_path
@@ -65,13 +66,22 @@ def _listed(sheet: Sheet, index: Index) -> pl.Series:
         cells.with_columns(pl.col("cell").str.extract_all(r"""[^\s,;"'\[\]]+""")).explode("cell").drop_nulls()
     )
     words = words.with_columns(known=index.knows(words["cell"]))
-    columns = words.group_by("column").agg(pl.col("known").mean(), lines=pl.col("line").n_unique())
+    numeric = pl.col("cell").str.contains(NUMBER).mean() > 0.5
+    columns = words.group_by("column").agg(
+        pl.col("known").mean(), numeric=numeric, lines=pl.col("line").n_unique()
+    )
     full = columns.filter(2 * pl.col("lines") > words["line"].n_unique(), pl.col("lines") > 1)
-    if len(full) > 1 and (sheet.separator == "\t" or 2 * full["known"].min() < full["known"].max()):  # type: ignore[operator]
-        table = read_table(sheet, lambda name: bool(index.knows(pl.Series([name]))[0]))
-        # Counts and ranks beside the genes could pass for Entrez numbers, so the first good column wins.
-        fits = {i: index.knows(table.values(i)).sum() for i in table.columns}
-        best = next(i for i in table.columns if fits[i] >= max(fits.values()) / 2)
-        return table.rows[str(best)].drop_nulls()
+    unlike = (pl.col("numeric").n_unique() > 1) | (2 * pl.col("known").min() < pl.col("known").max())
+    if len(full) > 1 and (sheet.separator == "\t" or full.select(unlike).item()):
+        return _gene_column(sheet, index)
     heading = cells.head(1).filter(pl.col("cell").str.contains(_HEADING))["line"]
     return words.filter(pl.col("known") | ~pl.col("line").is_in(heading.implode()))["cell"]
+
+
+def _gene_column(sheet: Sheet, index: Index) -> pl.Series:
+    table = read_table(sheet, index.knows_one)
+    fits = {i: index.knows(table.values(i)).sum() for i in table.columns}
+    # Counts and ranks beside the genes could pass for Entrez numbers, so names come first.
+    good = [i for i in table.columns if fits[i] >= max(fits.values()) / 2]
+    best = min(good, key=lambda i: (i not in table.named(_HEADING), table.share(i, NUMBER) > 0.5))
+    return table.rows[str(best)].drop_nulls()

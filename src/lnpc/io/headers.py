@@ -19,7 +19,7 @@ _HEADER_WORDS = """
     confidence description dst ensembl entrez entry evidence from funcat function functions gene geneid genes
     go goid group head id identifier ids index interaction interactor label labels locus member members module
     name names node orf partner pathway prey prot protein proteins query regulator score source src symbol
-    synonym synonyms tail target term terms tf to type uniprot v value var vertex weight
+    synonym synonyms tail target term terms tf to type uniprot v value var vertex weight year
 """
 _VOCABULARY = frozenset(_HEADER_WORDS.split())
 
@@ -34,12 +34,14 @@ def find_header(
         return None if numbered else header, header
     sample = sheet.sample
     clues = [_Clues(row, sample[i + 1 :], rows, is_known) for i, row in enumerate(sample[:_TITLE_ROWS])]
-    header = above = None
+    best: _Clues | None = None
+    above = None
     for clue in clues:
         if clue.is_data:
             break
-        if clue.is_header and (header is None or len(clue.filled) >= sum(map(bool, header.cells))):
-            header = above = clue.row
+        if clue.is_header and (clue.has_rows_below or clue is clues[0]):
+            best, above = max(clue, best or clue, key=lambda candidate: candidate.signs), clue.row
+    header = best.row if best else None
     if header is None:
         for clue in clues:
             if not clue.is_foreign:
@@ -73,6 +75,7 @@ class _Clues:
         self.row, self._rows, self._is_known = row, rows, is_known
         self.filled = {i: cell for i, cell in enumerate(row.cells[:WIDEST]) if cell}
         self._leading = list(self.filled.values())[:2]
+        self.has_rows_below = bool(below)
         self._below = [other for other in below[:300] if other.cells != row.cells]
 
     @cached_property
@@ -82,22 +85,38 @@ class _Clues:
 
     @cached_property
     def is_data(self) -> bool:
-        """Its first cells look like those below, and none is a heading."""
-        return len(self.filled) > 1 and all(map(self._is_familiar, self._leading)) and not self._names_numbers
+        """Its first cells look like those below, and nothing marks it as a header."""
+        familiar = len(self.filled) > 1 and all(map(self._is_familiar, self._leading))
+        return familiar and not (self._names_numbers or self._heads_row_labels)
 
     @cached_property
     def is_header(self) -> bool:
         if len(self.filled) < min(2, self.usual_width):
             return False
-        if self._names_numbers:
+        if self._names_numbers or self._heads_row_labels:
             return True
+        if any(map(self._is_known, self._leading)) and not any(map(self._is_heading, self.filled)):
+            return False
+        return self.signs >= min(2, self.usual_width) and not self._belongs
+
+    @cached_property
+    def signs(self) -> int:
+        """Of being a header. A title that divides into more words than there are columns has few."""
         signs = sum(self._is_heading(i) + self._breaks_pattern(i) for i in self.filled)
-        return signs >= min(2, self.usual_width) and not self._belongs
+        return signs if len(self.filled) <= self._widest + 1 else min(signs, 2)
+
+    @cached_property
+    def _widest(self) -> int:
+        return max(len(row.cells) for row in self._below or [self.row])
 
     @cached_property
     def is_foreign(self) -> bool:
         """It is unlike the data, though it has none of the usual headings."""
         if not self._below or self._belongs or any(map(self._is_known, self._leading)):
+            return False
+        if {cell.upper() for row in self._below for cell in row.cells[:2]} >= set(
+            map(str.upper, self._leading)
+        ):
             return False
         if len(self.filled) == 1 < self.usual_width or self.row.cells == [str(i) for i in self.filled]:
             return True
@@ -111,6 +130,15 @@ class _Clues:
     def _names_numbers(self) -> bool:
         """A heading stands over a column of weights."""
         return any(i > 1 and self._is_heading(i) and self._breaks_pattern(i) for i in self.filled)
+
+    @cached_property
+    def _heads_row_labels(self) -> bool:
+        """pandas and spreadsheets leave the corner above the row labels empty."""
+        cells = list(self.filled.values())
+        numbered = cells == [str(i) for i in range(len(cells))]
+        worded = not any(re.fullmatch(r"[\d.,e+-]+", cell) for cell in cells)
+        corner = not self.row.cells[0] and bool(self._below) and all(row.cells[0] for row in self._below)
+        return corner and len(cells) == self._widest - 1 > 1 and (numbered or worded)
 
     @cached_property
     def _belongs(self) -> bool:
@@ -147,6 +175,8 @@ class _Clues:
 
 
 def _words(cell: str) -> set[str]:
+    if re.search(r"\d{3}", cell):  # an accession, such as GO:0008150
+        return set()
     return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", cell)} & _VOCABULARY
 
 

@@ -26,6 +26,8 @@ DATE = (
     rf"(?i)^(?:\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|\d+/\d\d?/\d+|\d{{4}}-\d\d-\d\d.*|\d\.\d+E\+\d+)$"
 )
 """What a spreadsheet makes of SEPT2, MARCH1 or 2310009E13."""
+CASELESS = r"\d{3}"
+"""Case means nothing in a numbered name like YAL034w-a, whereas the fly's dl and Dl are two genes."""
 CHANGED_BY_SPREADSHEET = "probably changed by a spreadsheet into a date or number"
 
 _name, _kind = pl.col("name"), pl.col("kind")
@@ -70,6 +72,9 @@ class Index:
     def knows(self, names: pl.Series) -> pl.Series:
         """Whether each name is some protein's, in any case."""
         return pl.select(_unwrapped(pl.lit(names)).str.to_uppercase().is_in(self._keys)).to_series()
+
+    def knows_one(self, name: str) -> bool:
+        return bool(self.knows(pl.Series([name]))[0])
 
     def match(self, owners: pl.Series, names: pl.DataFrame = NO_NAMES) -> Matches:
         """Find the proteins for some identifiers, which may come with further names."""
@@ -167,8 +172,7 @@ def _without_rivals(routes: pl.DataFrame) -> pl.DataFrame:
     """Drop weak routes to a protein that another gene of the same file reaches by its official name."""
     strong = pl.col("exact") & ~pl.col("by_synonym")
     claimed = strong.any().over("protein")
-    # In the fly, dl and Dl are two genes. Case means nothing in a name like YAL034w-a.
-    other_case = ~pl.col("exact") & ~_name.str.contains(r"\d{3}")
+    other_case = ~pl.col("exact") & ~_name.str.contains(CASELESS)
     other_gene = pl.col("by_synonym") & (_kind != ID)
     return routes.filter(~(claimed & (other_case | other_gene)))
 

@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -52,12 +53,7 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The first lines."""
-        text = next(self.blocks(_HEAD), "")
-        if not text.strip():
-            raise self.error("the file is empty")
-        if re.match(r"(?is)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", text):
-            raise self.error("this is a web page, not data; the download probably failed")
-        return text
+        return next(self.blocks(_HEAD))
 
     def blocks(self, size: int = _BLOCK) -> Iterator[str]:
         """The text, with every line ended by a line feed."""
@@ -74,7 +70,17 @@ class Source:
                     raise self.error(f"a line is longer than the limit of {limits.LINE_BYTES >> 20} MB")
                 if total > most:
                     raise self.error(limits.TOO_LARGE)
-                yield text + (rest if (rest or text).endswith("\n") else rest + "\n")
+                if total == len(text) + len(rest):
+                    self._check_opening(text)
+                yield _normal(text + (rest if (rest or text).endswith("\n") else rest + "\n"))
+        if not total:
+            self._check_opening("")
+
+    def _check_opening(self, text: str) -> None:
+        if not text or text.isspace():
+            raise self.error("the file is empty")
+        if re.match(r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b", text):
+            raise self.error("this is a web page, not data; the download probably failed")
 
     def _open(self) -> Any:
         stream: IO[bytes] = io.BytesIO(self._stored)
@@ -88,6 +94,11 @@ class Source:
             yield
         except _DAMAGE as error:
             raise self.error(f"the compressed file is cut short or damaged ({error})") from None
+
+
+def _normal(text: str) -> str:
+    """Text that looks the same should be the same, whether typed on a Mac or pasted from a web page."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
 def is_path(given: Any) -> bool:

@@ -42,5 +42,7 @@ def _kind(table: Table, column: int) -> int:
     name = table.name(column)
     if re.search("synonym|alias symbol|aliases|prev", name):
         return SYNONYM
+    if re.search(r"\bids?\b", name):
+        return ID
     is_symbol = re.search("symbol|gene name", name) or table.share(column, _ACCESSION) < 0.8
     return SYMBOL if is_symbol else ID

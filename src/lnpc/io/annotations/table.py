@@ -22,6 +22,7 @@ _TERMS = (
 _ABOUT_TERMS = r"name|descr|definition"
 _NOT_TERMS = r"\b(with|from|not|parents?|old|obsolete|notes?|comments?|remarks?)\b"
 _NEGATIVE, _POSITIVE = r"(?i)^(0|-1|false|no)$", r"(?i)^(\+?1|true|yes)$"
+_AROUND_ITEMS = " '\"[]"  # as where pandas has saved a column of lists
 _CONTENT = {
     "evidence": f"^({'|'.join(CODES)})$",
     "qualifier": r"(?i)^(not\b.*|enables|(involved|located|is_active)_in|part_of|acts_up\w+|co\w+_\w+|-)$",
@@ -34,7 +35,7 @@ def recognises(sheet: Sheet, index: Index | None = None) -> bool:
 
 
 def read(sheet: Sheet, options: Options, index: Index) -> Statements:
-    table = read_table(sheet, lambda name: bool(index.knows(pl.Series([name]))[0]))
+    table = read_table(sheet, index.knows_one)
     if len(table.columns) < 2:
         raise sheet.error("there is only one column; a list of genes is for `lnpc rank --genes`")
     fits = {i: share_of(index.knows(_items(table.values(i)))) for i in table.columns[:10]}
@@ -56,7 +57,7 @@ def read(sheet: Sheet, options: Options, index: Index) -> Statements:
         cells = _cells_from(sheet, table, terms[0])
     else:
         cells = pl.concat(table.rows.select("line", cell=str(i)).drop_nulls() for i in terms)
-    rows = rows.join(_terms_in(sheet, cells), on="line", how="left")
+    rows = rows.join(_terms_in(sheet, cells, rows["protein"].is_unique().all()), on="line", how="left")
     if index.knows(_items(table.values(protein))).sum() > index.knows(table.values(protein)).sum():
         rows = rows.with_columns(pl.col("protein").str.extract_all(r"[^\s,;|/]+")).explode("protein")
         return Statements(rows, direct="evidence" in details)
@@ -167,7 +168,7 @@ def _cells_from(sheet: Sheet, table: Table, first: int) -> pl.DataFrame:
     return cells.join(table.rows, on="line", how="semi").select("line", "cell")
 
 
-def _terms_in(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
+def _terms_in(sheet: Sheet, cells: pl.DataFrame, one_row_each: bool) -> pl.DataFrame:
     """`line` and `term`, with lists taken apart. Each distinct cell is parsed once."""
     distinct = cells.select("cell").unique().filter(~pl.col("cell").is_in([*PLACEHOLDERS, "NA"]))
     texts, cell = distinct["cell"], pl.col("cell")
@@ -175,13 +176,13 @@ def _terms_in(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
         # What is no GO term is kept, to be counted as one that the ontology lacks.
         terms = pl.when(cell.str.contains(ANY_GO_ID)).then(go_ids(cell)).otherwise(pl.concat_list(cell))
     else:
-        terms = cell.str.extract_all(f"[^{_list_marks(sheet, texts)}]+").list.eval(
-            pl.element().str.strip_chars(" '\"[]")
+        terms = cell.str.extract_all(f"[^{_list_marks(sheet, texts, one_row_each)}]+").list.eval(
+            pl.element().str.strip_chars(_AROUND_ITEMS)
         )
     return cells.join(one_term_a_row(distinct, terms), on="cell").select("line", "term")
 
 
-def _list_marks(sheet: Sheet, texts: pl.Series) -> str:
+def _list_marks(sheet: Sheet, texts: pl.Series, one_row_each: bool) -> str:
     """Commas and spaces part a list of codes, but belong to a name such as `protein folding, refolding`."""
     commas = texts.filter(texts.str.contains(","))
     if sheet.separator == ";" and len(commas) and commas.str.contains(r"^\d+,\d+$").all():
@@ -189,9 +190,11 @@ def _list_marks(sheet: Sheet, texts: pl.Series) -> str:
     words = texts.str.extract_all(r"[^\s,;|]+").explode()
     if words.str.contains(r"\d").all():
         return r";|,\s"
-    parts = commas.str.split(",").explode().str.strip_chars()
-    recurring = share_of(parts.is_in(texts.implode()))
-    return ";|," if recurring > 0.5 or not parts.str.contains(r" |^\d+$").any() else ";|"
+    parts = texts.str.split(",").explode().str.strip_chars(_AROUND_ITEMS)
+    in_lists = commas.str.split(",").explode().str.strip_chars(_AROUND_ITEMS)
+    recurring = share_of(in_lists.is_in(parts.filter(parts.is_duplicated()).implode()))
+    single_words = not in_lists.str.contains(r" |^\d+$").any()
+    return ";|," if single_words or (one_row_each and recurring >= 0.5) else ";|"
 
 
 def _other_names(table: Table, protein: int, columns: list[int]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """Edge lists: two identifiers a row, perhaps with a weight, a header and other columns."""
 
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import polars as pl
@@ -26,7 +27,7 @@ def recognises(sheet: Sheet) -> bool:
 
 
 def read(sheet: Sheet, options: Options) -> Links:
-    table = read_table(sheet)
+    table = _with_whole_numbers(read_table(sheet))
     a, b = _ends(sheet, table)
     _check_is_edge_list(sheet, table, a, b)
     weight = _weight_column(
@@ -40,6 +41,15 @@ def read(sheet: Sheet, options: Options) -> Links:
     return unweighted(rows) if weight is None else weighted(sheet, rows, options)
 
 
+def _with_whole_numbers(table: Table) -> Table:
+    """pandas writes the Entrez gene 7157 as 7157.0 if its column ever had a gap."""
+    whole = [i for i in table.columns if table.share(i, r"^\d+(\.0)?$") == 1]
+    floats = [str(i) for i in whole if table.share(i, r"\.0$")]
+    if len(whole) < 2 or not floats:
+        return table
+    return replace(table, rows=table.rows.with_columns(pl.col(floats).str.strip_suffix(".0")))
+
+
 def _separated(sheet: Sheet) -> str:
     name = {"\t": "a tab", " ": "spaces"}.get(sheet.separator, repr(sheet.separator))
     return f"separated by {name} as in the rest of the file"
@@ -50,12 +60,12 @@ def _ends(sheet: Sheet, table: Table) -> tuple[int, int]:
     if len(table.columns) < 2:
         raise sheet.error("a link needs two identifiers, but there is only one column", table.rows["line"][0])
     named = [i for i in table.columns if not re.search(_NO_ENDS, table.name(i))]
-    candidates = [i for i in named if table.share(i, _FRACTION) < 0.5]
-    pairs = list(combinations(candidates if len(candidates) > 1 else table.columns, 2))
     for are_paired in (_numbered_alike, _opposites):
-        for a, b in pairs:
+        for a, b in combinations(named, 2):
             if are_paired(table.name(a), table.name(b)):
                 return a, b
+    candidates = [i for i in named if table.share(i, _FRACTION) < 0.5]
+    pairs = list(combinations(candidates if len(candidates) > 1 else table.columns, 2))
     # The ends of links share their values, as a column of row labels or remarks does not.
     if not table.overlap(*pairs[0]):
         for a, b in pairs[1:]:
@@ -88,15 +98,20 @@ def _check_is_edge_list(sheet: Sheet, table: Table, a: int, b: int) -> None:
         labelled = len(top) > 3 and set(table.values(a).tail(3)) <= set(top) and table.share(a, NUMBER) < 1
         if labelled or set(table.values(b)) <= {"0", "1"}:
             raise sheet.error("it looks like an adjacency matrix; give a row for each link", line)
-    if table.share(b, _FRACTION) > 0.5:
-        raise sheet.error(f"column {table.title(b)} holds fractions where the second protein belongs", line)
+    for end in (a, b):
+        if table.share(end, _FRACTION) > 0.5:
+            raise sheet.error(f"column {table.title(end)} holds fractions where proteins belong", line)
+    _check_unnamed_columns(sheet, table, a, b, others)
+
+
+def _check_unnamed_columns(sheet: Sheet, table: Table, a: int, b: int, others: list[int]) -> None:
     for column in others[:1] if table.header is None else ():
-        if (
-            table.share(column, NUMBER) < 0.5
-            and max(table.overlap(column, a), table.overlap(column, b)) > 0.5
-        ):
+        repeats_ends = max(table.overlap(column, a), table.overlap(column, b)) > 0.5
+        # In SIF, a few relations stand between the ends.
+        like_sif = not table.overlap(a, b) and table.values(b).n_unique() < table.values(column).n_unique()
+        if table.share(column, NUMBER) < 0.5 and (repeats_ends or like_sif):
             raise sheet.error(
-                f"column {column + 1} names proteins too; give a row for each link, "
+                f"column {column + 1} may name proteins too; give a row for each link, "
                 "add a header such as 'source target note', or use --network-format sif",
                 table.rows.drop_nulls(str(column))["line"][0],
             )
@@ -130,7 +145,8 @@ def _weight_column(sheet: Sheet, table: Table, others: list[int], asked: str | N
         clear = len(numeric) == 1 and (fractions or table.name(first) in ("value", "v3", "col3", "x3"))
     else:
         # Whole numbers of six digits or more are PubMed or gene identifiers.
-        clear = first == others[0] and table.share(first, r"^\d{6,}$") < 0.5
+        alone = len(numeric) == 1 and first > 1 and table.share(first, r"^\d{6,}$") < 0.5
+        clear = first == others[0] and (alone or table.share(first, _FRACTION) > 0)
     if not clear:
         raise _unclear(sheet, table, numeric)
     return first

@@ -1,5 +1,6 @@
 """GraphML, as Cytoscape, Gephi, igraph and NetworkX write it."""
 
+import re
 from xml.sax import SAXParseException
 from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl
@@ -16,7 +17,7 @@ _WEIGHTS = ("weight", "score", "combined_score", "stringdb::score", "confidence"
 
 
 def recognises(sheet: Sheet) -> bool:
-    return sheet.source.head.lstrip().startswith("<")
+    return re.match(r"\s*<([?!]|(\w+:)?(graph|gexf|entrySet))", sheet.source.head) is not None
 
 
 def read(sheet: Sheet, options: Options) -> Links:

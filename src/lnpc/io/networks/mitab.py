@@ -1,5 +1,7 @@
 """PSI-MITAB 2.5 to 2.8, as IntAct, BioGRID, DIP and others write it."""
 
+import re
+
 import polars as pl
 
 from lnpc.io.names import ID, SYMBOL, SYNONYM, qualified
@@ -11,6 +13,7 @@ from lnpc.io.sheet import Sheet, present
 _SIDES = {"ids": 0, "others": 2, "aliases": 4, "taxon": 9, "molecule": 20}
 _COLUMNS = {f"{field}_{side}": first + i for field, first in _SIDES.items() for i, side in enumerate("ab")}
 _COLUMNS |= {"method": 6, "publication": 8, "type": 11, "score": 14, "negative": 35}
+_FIRST_HEADING = "(id|id s|unique identifier for) interactor a"
 _GENETIC = r"MI:(0208|0254|079[4-9]|093[1-5]|236[89]|237[0-8])|(?i:genetic)"
 # A quoted part may hold | ( ) and :. At the end of a cell, its closing quote has been stripped.
 _QUOTED = r'"(?:[^"\\]|\\.)*"?'
@@ -19,12 +22,21 @@ _ISOFORM = r"^([A-Z][A-Z\d]{5,9})-(?:\d+|PRO_\d+)$"
 
 
 def recognises(sheet: Sheet) -> bool:
-    return sheet.mostly({6: r".*MI:\d{4}.*|-", 9: r"taxid:.*|-", 0: r".*[A-Za-z][:-].+", 11: ".+"})
+    return sheet.header(_FIRST_HEADING, "taxid interactor a") is not None or sheet.mostly(
+        {6: r".*MI:\d{4}.*|-", 9: r"taxid:.*|-", 0: r".*[A-Za-z][:-].+", 11: ".+"}
+    )
 
 
 def read(sheet: Sheet, options: Options) -> Links:
     log = sheet.log
-    rows = sheet.read(_COLUMNS, sheet.header(r"(id|id s|unique identifier for) interactor a"))
+    header = sheet.header(_FIRST_HEADING)
+    if header and not (re.fullmatch(_FIRST_HEADING, header.names[0]) and "tax" in header.cell(9).lower()):
+        raise sheet.error(
+            "its columns are not in MITAB's order; use the file as it was published", header.line
+        )
+    if sheet.sample and not sheet.mostly({9: ".+"}):
+        raise sheet.error("it lacks the 15 tab-separated columns of MITAB")
+    rows = sheet.read(_COLUMNS, header)
     rows = rows.with_columns(present(*_COLUMNS))
     rows = log.drop(rows, pl.col("negative").str.to_lowercase() == "true", "pairs shown not to interact")
     rows = log.drop(rows, _is_no_protein("a") | _is_no_protein("b"), "links to chemicals or nucleic acids")

@@ -24,8 +24,12 @@ def recognises(sheet: Sheet) -> bool:
     targets = {cell for cells in triples for cell in cells[2:]}
     if 2 * sum(bool(re.fullmatch(_RELATION, cells[1])) for cells in triples) > len(triples):
         return True
-    weights = all(re.match(NUMBER, cell) for cell in targets) and not sources & targets
-    return not (weights or relations & (sources | targets)) and len(relations) < len({c[2] for c in triples})
+    if relations & (sources | targets) or any(re.match(NUMBER, relation) for relation in relations):
+        return False
+    weights = 2 * sum(bool(re.match(NUMBER, cells[2])) for cells in triples) >= len(triples)
+    if weights and not all(source.isdecimal() for source in sources):
+        return False
+    return bool(sources & targets) and len(relations) < len(targets)
 
 
 def read(sheet: Sheet, options: Options) -> Links:
