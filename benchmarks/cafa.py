@@ -58,9 +58,7 @@ def write_task(name, folder):
     }
     for file, table in tables.items():
         table.write_csv(folder / file, separator="\t", include_header=False, float_precision=3)
-    print(
-        f"{name}: {len(scores):,} predictions for {data.annotated.sum():,} proteins and {len(data.terms):,} terms"
-    )
+    print(f"{name}: {len(scores):,} predictions on {data!r}")
 
 
 def main(name="human-all"):
@@ -88,8 +86,8 @@ def main(name="human-all"):
     ).max()
     if len(both) != len(wanted) or error > 1e-5:
         sys.exit(f"the two disagree:\n{both}")
-    rows = [("cafaeval", *theirs, "1.0"), ("lnpc", *ours, f"{theirs[0] / ours[0]:.1f}")]
-    print_table(("Tool", "Seconds", "Peak GB", "Times faster"), rows)
+    rows = [("cafaeval", theirs[0], "1.0"), ("lnpc", ours[0], f"{theirs[0] / ours[0]:.1f}")]
+    print_table(("Tool", "Seconds", "Times faster"), rows)
     print(f"\nFmax, weighted Fmax and Smin agree to a relative {error:.0e}, in {len(both)} aspects.")
 
 

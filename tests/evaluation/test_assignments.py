@@ -26,7 +26,7 @@ def written(tmp_path, text):
         "a\tX\nb\tX\nc\tX\ng\tY\nh\tY\n",
         "family,gene\nX,a\nX,b\nX,c\nY,g\nY,h\nZ,elsewhere\n",
         "a b 0.9\nb c 0.9\ng h 0.9\n",
-        "a\telsewhere\nelsewhere\tb\nc\tB\nh\tg\n",
+        "a\telsewhere\nelsewhere\tb\nc\tb\nh\tg\n",
         "a\tb\tc\ng\th\n",
     ],
 )

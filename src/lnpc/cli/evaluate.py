@@ -86,9 +86,8 @@ def _compare_methods(arguments: Namespace) -> list[str]:
         raise InputError("there is nothing to evaluate: give annotations with -a FILE, or use --organism")
     options = {name: value for name, value in reading.items() if name != "downloads"} | settings
     if arguments.later:
-        settings["later"] = load(
-            **reading | {"annotations": arguments.later, "min_proteins": 1, "max_proteins": None}
-        )
+        every_term: dict[str, Any] = {"min_proteins": 1, "max_proteins": None}
+        settings["later"] = load(**reading | every_term | {"annotations": arguments.later})
     evaluation = evaluate_into(arguments.output, data, methods, options=options, **settings)
     return [*describe(data), *summarize(evaluation)]
 

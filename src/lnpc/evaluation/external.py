@@ -9,10 +9,11 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
+from lnpc.arrays import Floats, Ints, Sparse
 from lnpc.dataset import Dataset
 from lnpc.evaluation import cafa
 from lnpc.evaluation.reading import read_columns, read_scores, rows_of
+from lnpc.hierarchy import Hierarchy
 from lnpc.io.alignment import examples
 from lnpc.io.log import provenance_of
 from lnpc.io.objects import open_sheet, several
@@ -78,8 +79,10 @@ def scores_on(data: Dataset, given: Any) -> Sparse:
     sheet = open_sheet(given, "predictions")
     rows = read_scores(sheet)
     proteins = rows_of(data, sheet, rows["protein"].unique())
-    scores = _matrix(sheet, rows, proteins, _numbered("term", data.terms, "column"), data.labels.shape)
-    return scores if data.hierarchy is None else cafa.raised_to_ancestors(scores, data.hierarchy)
+    hierarchy = data.hierarchy or Hierarchy(sparse.csr_array((len(data.terms),) * 2))
+    return _matrix(
+        sheet, rows, proteins, _numbered("term", data.terms, "column"), hierarchy, len(data.proteins)
+    )
 
 
 def by_name(predictions: Any) -> dict[str, Any]:
@@ -118,8 +121,8 @@ class _Scorer:
 
     def score(self, name: str, sheet: Sheet) -> tuple[pl.DataFrame, pl.DataFrame]:
         rows = read_scores(sheet)
-        scores = _matrix(sheet, rows, self.proteins, _columns_of(rows, self.ontology), self.truth.shape)
-        scores = cafa.raised_to_ancestors(scores, self.hierarchy)
+        terms = _columns_of(rows, self.ontology)
+        scores = _matrix(sheet, rows, self.proteins, terms, self.hierarchy, len(self.proteins))
         metrics, curves = [], []
         for aspect, columns in self.columns.items():
             truth, key = self.truth[:, columns], {"method": name, "aspect": aspect}
@@ -130,20 +133,35 @@ class _Scorer:
 
 
 def _matrix(
-    sheet: Sheet, rows: pl.DataFrame, proteins: pl.DataFrame, terms: pl.DataFrame, shape: Any
+    sheet: Sheet,
+    rows: pl.DataFrame,
+    proteins: pl.DataFrame,
+    terms: pl.DataFrame,
+    hierarchy: Hierarchy,
+    size: int,
 ) -> Sparse:
-    """The largest score of each pair whose protein and term are known."""
-    for name, known in (("protein", proteins), ("term", terms)):
-        kept = rows.join(known.cast({name: pl.Categorical}), on=name)
-        if kept.is_empty():
-            theirs = examples(rows[name].unique().cast(pl.String).sort())
-            wanted = f", such as {examples(known[name])}" if len(known) else ""
-            raise sheet.error(f"none of its {name}s ({theirs}) is among those to be scored{wanted}")
-        sheet.log.count(f"predictions for {name}s that are not scored", max(len(rows) - len(kept), 0))
-        rows = kept
-    pair = pl.col("row") * shape[1] + pl.col("column")
-    pairs, scores = rows.group_by(pair=pair).agg(pl.max("score")).select("pair", "score").get_columns()
-    return sparse.csr_array((scores.to_numpy(), np.divmod(pairs.to_numpy(), shape[1])), shape)
+    """The scores of the known proteins and terms, each raised to the largest given for it or below it."""
+    columns, kept = _looked_up(sheet, rows["term"], terms.select("term", "column"))
+    places, chosen = _looked_up(sheet, rows["protein"].gather(kept), proteins.select("protein", "row"))
+    # Sorted by protein, with a repeated pair kept apart: SciPy would add its scores.
+    order = sparse.csr_array((chosen, (places, np.arange(len(places)))), (size, len(places)))
+    entries = rows["score"].to_numpy()[kept[order.data]], columns[order.data], order.indptr
+    return cafa.raised_to_ancestors(sparse.csr_array(entries, (size, len(hierarchy))), hierarchy)
+
+
+def _looked_up(sheet: Sheet, names: pl.Series, known: pl.DataFrame) -> tuple[Ints, Ints]:
+    """The numbers that `known` gives some names, none or several to each, and whose each number is."""
+    keys, numbers = known.cast({names.name: pl.Categorical}).get_columns()
+    codes, known_codes = names.to_physical().to_numpy(), keys.to_physical().to_numpy()
+    shape = int(max(codes.max(), known_codes.max(initial=0))) + 1, int(numbers.to_numpy().max(initial=0)) + 1
+    found = sparse.csr_array((np.ones(len(known), bool), (known_codes, numbers.to_numpy())), shape)[codes]
+    if not found.nnz:
+        theirs = examples(names.unique().cast(pl.String).sort())
+        wanted = f", such as {examples(known[names.name])}" if len(known) else ""
+        raise sheet.error(f"none of its {names.name}s ({theirs}) is among those to be scored{wanted}")
+    counts = np.diff(found.indptr)
+    sheet.log.count(f"predictions for {names.name}s that are not scored", np.count_nonzero(counts == 0))
+    return found.indices, np.repeat(np.arange(len(names), dtype=np.int32), counts)
 
 
 def _columns_of(rows: pl.DataFrame, ontology: Ontology) -> pl.DataFrame:

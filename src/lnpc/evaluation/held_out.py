@@ -46,6 +46,7 @@ def write_scores(
     table = _pairs(data, case, *kept).with_columns(
         probability=answers.probabilities[kept], score=answers.scores[kept], called=answers.calls[kept]
     )
+    table = table.with_columns(pl.col("probability").round(5))
     _append(table, folder / file_name(method, trial.repeat))
 
 
@@ -62,4 +63,4 @@ def _append(table: pl.DataFrame, path: Path) -> None:
     """Gzip members may follow one another, so no earlier fold has to be kept in memory."""
     header = not path.exists()
     with path.open("ab") as file:
-        table.write_csv(file, separator="\t", include_header=header, compression="gzip", compression_level=1)
+        table.write_csv(file, separator="\t", include_header=header, compression="gzip", compression_level=3)

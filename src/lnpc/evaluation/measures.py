@@ -33,7 +33,9 @@ class Answers(NamedTuple):
     def among(self, proteins: Mask) -> "Answers":
         """The answers for some of the proteins."""
         rows = np.flatnonzero(proteins)
-        return Answers(*(field[rows] for field in self[:-1]), self.information)
+        return self._replace(
+            **{name: getattr(self, name)[rows] for name in self._fields if name != "information"}
+        )
 
 
 class ProteinMeasures(NamedTuple):
