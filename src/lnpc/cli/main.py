@@ -1,6 +1,7 @@
 """The `lnpc` command: choose a subcommand, run it, and turn its errors into one message."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -31,13 +32,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         set_threads(arguments.threads)
         with terminal.progress_shown():
-            return int(arguments.run(arguments))
+            status = int(arguments.run(arguments))
+        sys.stdout.flush()
+        return status
     except LnpcError as error:
         terminal.say(f"lnpc: {error}")
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         terminal.say("lnpc: interrupted")
         return 130
+    except BrokenPipeError:  # as after `| head`; Python would fail again on flushing at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except MemoryError:
+        terminal.say("lnpc: out of memory; keep fewer terms with --aspect, --min-proteins or --slim")
+        return 1
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

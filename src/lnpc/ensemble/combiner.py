@@ -1,6 +1,6 @@
 """The combiner: one small network, shared by all terms, from many kinds of evidence to log-odds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +9,13 @@ from scipy.special import expit
 from lnpc import progress
 from lnpc.arrays import Floats, Ints, Mask, Sparse
 from lnpc.linalg.perceptron import Perceptron
-from lnpc.threads import blocks, in_parallel
+from lnpc.linalg.products import as_block, new_block
+from lnpc.threads import BLOCK, blocks, in_parallel
 
 FOLDS = 3
 MOST_TERMS = 1536  # that examples are drawn from
 POSITIVE_EXAMPLES, NEGATIVE_EXAMPLES = 100_000, 250_000
-PAIRS_AT_ONCE = 4096  # so that the layers stay in the processor's cache
+ROWS_AT_ONCE = 1024  # so that their features stay in the processor's cache
 
 
 @dataclass
@@ -41,18 +42,14 @@ class Evidence:
         columns += [feature[rows] for feature in self.of_proteins]
         return np.column_stack(columns + [feature[terms] for feature in self.of_terms]).astype(np.float32)
 
-    def tables(self, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
-        """A few of `rows` at a time, with features × pairs for all their pairs."""
-        width = self.log_odds.shape[1]
-        pairs = [self.log_odds, *self.of_pairs]
-        proteins, terms = np.stack(self.of_proteins), np.stack(self.of_terms)
-        for chunk in (rows[piece] for piece in blocks(len(rows), PAIRS_AT_ONCE // width)):
-            table = np.empty((len(pairs) + len(proteins) + len(terms), len(chunk), width), np.float32)
-            for feature, cells in zip(pairs, table, strict=False):
-                feature.take(chunk, axis=0, out=cells, mode="clip")
-            table[len(pairs) : -len(terms)] = proteins[:, chunk, None]
-            table[-len(terms) :] = terms[:, None]
-            yield chunk, table.reshape(len(table), -1)
+    def as_blocks(self, rows: slice) -> tuple[Floats, Floats, Floats]:
+        """Some rows' features of pairs, proteins and terms, as `Perceptron.add_to` takes them."""
+        of_pairs = [feature[rows] for feature in (self.log_odds, *self.of_pairs)]
+        count, width = of_pairs[0].shape
+        cells = new_block(count * len(of_pairs)).reshape(count, len(of_pairs), BLOCK)
+        np.stack(of_pairs, axis=1, out=cells[:, :, :width])
+        of_proteins = np.stack([feature[rows] for feature in self.of_proteins], dtype=np.float32)
+        return cells, of_proteins, as_block(np.stack(self.of_terms))
 
 
 class Combiner:
@@ -86,12 +83,14 @@ class Combiner:
                 advance()
 
     def log_odds(self, evidence: Evidence) -> Floats:
-        result = evidence.log_odds.copy()
-        for fold in range(-1, FOLDS):
-            networks = self._networks if fold < 0 else [self._networks[fold]]
-            for rows, table in evidence.tables(np.flatnonzero(self._folds == fold)):
-                correction = sum(network(table) for network in networks) / len(networks)
-                result[rows] += np.reshape(correction, (len(rows), -1))
+        total = new_block(len(self._folds))
+        result = total[:, : evidence.log_odds.shape[1]]
+        result[:] = evidence.log_odds
+        for rows in blocks(len(total), ROWS_AT_ONCE):
+            features, folds = evidence.as_blocks(rows), self._folds[rows]
+            for fold, network in enumerate(self._networks):
+                network.add_to(total[rows], np.flatnonzero(folds == fold), 1.0, *features)
+                network.add_to(total[rows], np.flatnonzero(folds < 0), 1 / FOLDS, *features)
         return result
 
 

@@ -33,7 +33,7 @@ def _solved(network_weights: Any, data: Dataset, rows: Ints) -> Sparse:
     from lnpc.linalg.products import multiply
     from lnpc.threads import blocks, in_parallel
 
-    factor = Networks(data, network_weights).sure_factor
+    factor = Networks(data.graph, data.annotated, network_weights).sure_factor
     known = sparse.diags_array(data.annotated, dtype=np.float32, format="csr") @ factor
     system = sparse_system(known)
 

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.arrays import Floats, Ints, Mask, Sparse
 from lnpc.dataset import Dataset
 from lnpc.ensemble.profiles import Profiles, profiles_of, scale_rows
+from lnpc.graph import Graph
 from lnpc.linalg.products import multiply
 from lnpc.threads import blocks
 
@@ -19,16 +20,16 @@ DOUBT = 20  # labelled proteins' worth of belief that all networks are equally g
 class Networks:
     """The weighted networks of a data set, as the ensemble's parts need them."""
 
-    def __init__(self, data: Dataset, weights: Floats) -> None:
+    def __init__(self, graph: Graph, annotated: Mask, weights: Floats) -> None:
         self.weights = weights
-        self._profiles = data.graph.derived(profiles_of)
+        self._profiles = graph.derived(profiles_of)
         # Networks cover different proteins, so their sum is scaled back to a mean diagonal of one.
         coverage = weights @ [profiles.linked for profiles in self._profiles]
         self._shares = (weights / (coverage[coverage > 0].mean() if coverage.any() else 1)).tolist()
         self.log_degrees = np.log1p(np.dot(self._shares, [np.diff(p.links.indptr) for p in self._profiles]))
         self.log_degrees = self.log_degrees.astype(np.float32)
         # A profile of many links is surer than one of a few, and gets more say.
-        typical = self.log_degrees[data.annotated].mean() or 1
+        typical = self.log_degrees[annotated].mean() or 1
         self.sureness: Floats = np.sqrt(self.log_degrees / typical + 0.1)
 
     @cached_property
@@ -43,17 +44,12 @@ class Networks:
     @cached_property
     def factor(self) -> Sparse:
         """B, such that BBᵀ is the weighted sum of the networks' K₁."""
-        pieces = [share**0.5 * p.near for share, p in zip(self._shares, self._profiles, strict=True)]
+        pieces = [share**0.5 * p.factor for share, p in zip(self._shares, self._profiles, strict=True)]
         return sparse.hstack(pieces, format="csr")
 
     @cached_property
     def sure_factor(self) -> Sparse:
         return scale_rows(self.factor, self.sureness)
-
-    def prepare_kernel(self) -> None:
-        """Do the work that the threads which call `kernel_columns` will share."""
-        for profiles in self._profiles:
-            _ = profiles.wide
 
     def kernel_columns(self, proteins: Ints) -> Floats:
         """Columns of the whole kernel. Its last part lets each term favour hubs or their opposite."""
@@ -79,7 +75,7 @@ def learn_weights(data: Dataset, seed: int) -> Floats:
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(data.annotated))
     rows = rows[np.argsort(~labelled[rows], kind="stable")[:SAMPLE]]  # a gene list before its background
     labels = data.labels[rows] @ sparse.diags_array((data.term_sizes + 5.0) ** -0.25)
-    kernels = np.stack([_centred_gram(p.near[rows]) for p in data.graph.derived(profiles_of)])
+    kernels = np.stack([_centred_gram(p.factor[rows]) for p in data.graph.derived(profiles_of)])
     products = (kernels @ kernels.T).astype(np.float64)
     if not products.any():
         return equal

@@ -10,22 +10,24 @@ import numpy as np
 from scipy import sparse
 
 from lnpc import capacity, progress
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.arrays import Floats, Ints, Mask, Sparse
 from lnpc.calibration.curves import base_rates
-from lnpc.calibration.heldout import inner_folds
+from lnpc.calibration.heldout import INNER_FOLDS, inner_folds
 from lnpc.dataset import Dataset
 from lnpc.ensemble.networks import Networks
+from lnpc.graph import Graph
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.neighbours import strongest_entries
 from lnpc.linalg.products import multiply
 from lnpc.linalg.sweep import sweep
-from lnpc.threads import blocks, in_parallel
+from lnpc.threads import BLOCK, blocks, in_parallel
 
 PENALTY = 1.7
 SPARSE_PENALTY = 1.0
 SPARSE_TOLERANCE = 1e-2  # far below the noise in the labels
 STRONGEST = 100
 MOST_KERNEL_BYTES = 2.4e9
+MOST_KEPT_PROTEINS = 8000
 # The exact way costs n·m² for m annotated proteins however few the terms, so it must be cheap or shared.
 FREE_WORK, WORK_PER_TERM = 4e11, 2e10
 
@@ -48,35 +50,52 @@ def suits_exact(data: Dataset) -> bool:
 
 
 def exact_ridge(data: Dataset, networks: Networks) -> Ridge:
-    """With A = (K + λI)⁻¹, an annotated protein's leave-one-out weights are −Aᵢⱼ/Aᵢᵢ: exact, and free."""
-    annotated = np.flatnonzero(data.annotated)
-    order = np.append(annotated, np.flatnonzero(~data.annotated))
-    n, m = len(order), len(annotated)
-    matrix = np.empty((n, m), np.float32)
+    """The whole kernel, inverted once for all terms."""
+    # Gene lists all have the same background, so on one network they share the inversion too.
+    shared = data.annotated.all() and len(data.networks) == 1 and len(data.proteins) <= MOST_KEPT_PROTEINS
+    weights = data.graph.derived(_weights_among_all) if shared else _Weights(networks, data.annotated)
+    members, rates = data.members[:, np.flatnonzero(data.annotated)], base_rates(data).astype(np.float32)
+    lifts = np.empty(data.labels.shape, np.float32)
 
-    def fill(columns: slice) -> None:
-        matrix[:, columns] = networks.kernel_columns(annotated[columns])[order]
+    def estimate(rows: slice) -> None:
+        proteins = weights.order[rows]
+        sums = multiply(members, weights.matrix[rows].T).T
+        lifts[proteins] = sums - weights.totals[proteins, None] * rates
 
-    networks.prepare_kernel()
-    in_parallel(fill, blocks(m), "Building the kernel")
-    matrix[np.diag_indices(m)] += PENALTY
-    sweep(matrix)
-    matrix[:m] /= -matrix.diagonal().copy()[:, None]
-    matrix[np.diag_indices(m)] = 0
+    in_parallel(estimate, blocks(len(lifts)), "Estimating")
+    return Ridge(lifts, [weights.totals, np.log(weights.squares + 1e-4)], weights.strongest)
 
-    members, rates = data.members[:, annotated], base_rates(data).astype(np.float32)
-    lifts, traits = np.empty(data.labels.shape, np.float32), np.empty((2, n), np.float32)
 
-    def estimate(rows: slice) -> Sparse:
-        weights = matrix[rows]
-        totals = weights.sum(axis=1)
-        lifts[order[rows]] = multiply(members, weights.T).T - totals[:, None] * rates
-        traits[:, order[rows]] = totals, np.log(np.square(weights).sum(axis=1) + 1e-4)
-        return strongest_entries(weights, STRONGEST)
+class _Weights:
+    """Every hᵢⱼ, with the annotated proteins' rows first.
 
-    strongest = sparse.vstack(in_parallel(estimate, blocks(n), "Estimating"), format="csr")[np.argsort(order)]
-    columns = annotated.astype(np.int32)[strongest.indices]
-    return Ridge(lifts, list(traits), sparse.csr_array((strongest.data, columns, strongest.indptr), (n, n)))
+    With A = (K + λI)⁻¹, an annotated protein's leave-one-out weights are −Aᵢⱼ/Aᵢᵢ: exact, and free.
+    """
+
+    def __init__(self, networks: Networks, annotated: Mask) -> None:
+        self.order = np.argsort(~annotated, kind="stable").astype(np.int32)
+        n, m = len(annotated), int(annotated.sum())
+        self.matrix = matrix = np.empty((n, m), np.float32)
+
+        def fill(columns: slice) -> None:
+            matrix[:, columns] = networks.kernel_columns(self.order[columns])[self.order]
+
+        in_parallel(fill, blocks(m), "Building the kernel")
+        matrix[np.diag_indices(m)] += PENALTY
+        sweep(matrix)
+        matrix[:m] /= -matrix.diagonal().copy()[:, None]
+        matrix[np.diag_indices(m)] = 0
+
+        back = np.argsort(self.order)
+        self.totals, self.squares = matrix.sum(axis=1)[back], np.vecdot(matrix, matrix)[back]
+        pieces = in_parallel(lambda rows: strongest_entries(matrix[rows], STRONGEST), blocks(n), "Estimating")
+        best = sparse.vstack(pieces, format="csr")[back]
+        self.strongest = sparse.csr_array((best.data, self.order[best.indices], best.indptr), (n, n))
+
+
+def _weights_among_all(graph: Graph) -> _Weights:
+    everyone = np.ones(graph.size, bool)
+    return _Weights(Networks(graph, everyone, np.ones(1)), everyone)
 
 
 def sparse_ridge(data: Dataset, networks: Networks, seed: int) -> Ridge:
@@ -95,7 +114,9 @@ def sparse_ridge(data: Dataset, networks: Networks, seed: int) -> Ridge:
 
         in_parallel(write, blocks(len(rates)), "Estimating")
 
-    groups = [rows for rows in (*inner_folds(data, seed), np.flatnonzero(~data.annotated)) if len(rows)]
+    # With one block of terms, more folds cost little, and a short gene list cannot spare a fifth.
+    folds = inner_folds(data, seed, 10 if len(rates) <= BLOCK else INNER_FOLDS)
+    groups = [rows for rows in (*folds, np.flatnonzero(~data.annotated)) if len(rows)]
     with progress.step("Solving the kernel regression", len(groups)) as advance:
         for rows in groups:
             estimate(rows)

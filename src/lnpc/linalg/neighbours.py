@@ -71,7 +71,7 @@ def _gram_rows(
         for other in touched[:found]:
             value, sums[other] = sums[other], 0
             squares += value * value
-            if other != row and len(best) and value > best[-1]:
+            if other != row and value > best[-1]:
                 place = len(best) - 1
                 while place and best[place - 1] < value:
                     best[place], best_columns[place] = best[place - 1], best_columns[place - 1]

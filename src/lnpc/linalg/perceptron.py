@@ -1,7 +1,6 @@
 """A small neural network that corrects given log-odds.
 
-It is smooth, so it keeps fine differences in rank, and scores some thirty times as many pairs a second
-as boosted trees of the same accuracy.
+It is smooth, so it keeps fine differences in rank, and it is cheap enough to apply to every pair.
 """
 
 from itertools import pairwise
@@ -9,18 +8,20 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit
 
-from lnpc.arrays import Floats
+from lnpc.arrays import Floats, Ints
+from lnpc.linalg.jit import kernel, row_on_stack
+from lnpc.threads import BLOCK
 
 HIDDEN = (32, 16)
 BATCH = 256
-EPOCHS = 6
+EPOCHS = 15
 LEAST_STEPS, MOST_STEPS = 150, 4000
 LEARNING_RATE = 8e-3
 PRIOR_PRECISION = 6.0  # of each weight; with few examples it keeps the correction small
 
 
 class Perceptron:
-    """Fitted by Adam so that `offsets + self(features.T)` are the log-odds of `targets`."""
+    """Fitted by Adam so that `offsets` plus its output are the log-odds of `targets`."""
 
     def __init__(self, features: Floats, targets: Floats, offsets: Floats, seed: int) -> None:
         random = np.random.default_rng(seed)
@@ -40,9 +41,20 @@ class Perceptron:
         weights /= scales
         biases -= weights @ means[:, None]
 
-    def __call__(self, features: Floats) -> Floats:
-        """The correction for each column of `features`."""
-        return self._activations(features)[-1][0]
+    def add_to(
+        self, total: Floats, rows: Ints, share: float, of_cells: Floats, of_rows: Floats, of_columns: Floats
+    ) -> None:
+        """Add a share of the output to some rows of a block.
+
+        The features come in the order of training: those of single cells (rows × features × BLOCK), of
+        whole rows (features × rows), and of whole columns (features × BLOCK).
+        """
+        (weights, biases), second, third = self._layers
+        for_cells, for_rows, for_columns = np.split(
+            weights, np.cumsum([of_cells.shape[1], len(of_rows)]), axis=1
+        )
+        first = for_cells.copy(), of_rows.T[rows] @ for_rows.T, for_columns @ of_columns + biases
+        _forward(of_cells, rows, *first, *second, share * third[0][0], share * third[1][0], total)
 
     def _views(self, flat: Floats) -> list[tuple[Floats, Floats]]:
         layers = []
@@ -79,3 +91,42 @@ class Perceptron:
             rate = LEARNING_RATE * min(step / 20, 1) * (1 - step / steps) * (1 - 0.99**step) ** 0.5
             self._flat -= rate * momentum / (np.sqrt(variance) + 1e-7)
             self._flat[abs(self._flat) < 1e-12] = 0  # decayed weights would turn subnormal, which is slow
+
+
+@kernel
+def _forward(
+    cells: Floats,
+    rows: Ints,
+    first: Floats,
+    row_biases: Floats,
+    column_biases: Floats,
+    second: Floats,
+    second_biases: Floats,
+    third: Floats,
+    third_bias: Floats,
+    total: Floats,
+) -> None:
+    hidden, zero = np.empty((len(first), BLOCK), np.float32), np.float32(0)
+    even, odd = row_on_stack(hidden), row_on_stack(hidden)  # two units at once share each load
+    for place, row in enumerate(rows):
+        for unit in range(0, len(first), 2):
+            for c in range(BLOCK):
+                even[c] = column_biases[unit, c] + row_biases[place, unit]
+                odd[c] = column_biases[unit + 1, c] + row_biases[place, unit + 1]
+            for source in range(first.shape[1]):
+                for c in range(BLOCK):
+                    even[c] += first[unit, source] * cells[row, source, c]
+                    odd[c] += first[unit + 1, source] * cells[row, source, c]
+            for c in range(BLOCK):
+                hidden[unit, c], hidden[unit + 1, c] = max(even[c], zero), max(odd[c], zero)
+        for unit in range(0, len(second), 2):
+            for c in range(BLOCK):
+                even[c], odd[c] = second_biases[unit, 0], second_biases[unit + 1, 0]
+            for source in range(len(first)):
+                for c in range(BLOCK):
+                    even[c] += second[unit, source] * hidden[source, c]
+                    odd[c] += second[unit + 1, source] * hidden[source, c]
+            for c in range(BLOCK):
+                total[row, c] += third[unit] * max(even[c], zero) + third[unit + 1] * max(odd[c], zero)
+        for c in range(BLOCK):
+            total[row, c] += third_bias[0]

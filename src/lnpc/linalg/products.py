@@ -2,13 +2,10 @@
 
 from typing import Any
 
-import numba
 import numpy as np
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from lnpc.arrays import Floats, Sparse
-from lnpc.linalg.jit import kernel
+from lnpc.linalg.jit import kernel, row_on_stack
 from lnpc.threads import BLOCK, blocks
 
 CACHE_LINE = 64
@@ -51,19 +48,9 @@ def multiply_block(matrix: Sparse, block: Floats, product: Floats) -> None:
     _multiply(starts, columns, weights, block, product)
 
 
-@intrinsic
-def _row_on_stack(_: Any, like: Any) -> Any:
-    """Room for one row of a block. The compiler keeps it in registers, as it cannot an array."""
-
-    def build(context: Any, builder: Any, *_: Any) -> Any:
-        return cgutils.alloca_once(builder, context.get_data_type(like.dtype), BLOCK)
-
-    return numba.types.CPointer(like.dtype)(like), build
-
-
 @kernel
 def _multiply(starts: Any, columns: Any, weights: Floats, block: Floats, product: Floats) -> None:
-    total = _row_on_stack(block)
+    total = row_on_stack(block)
     for row in range(len(starts) - 1):
         for c in range(BLOCK):
             total[c] = 0

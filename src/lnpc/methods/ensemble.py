@@ -51,12 +51,14 @@ def fit(
     if not data.annotated.any():
         equal = np.full(len(data.networks), 1 / len(data.networks))
         return Ensemble(data, seed, np.zeros(data.labels.shape, np.float32), equal, data.adjacency, None)
-    networks = Networks(data, learn_weights(data, seed))
+    networks = Networks(data.graph, data.annotated, learn_weights(data, seed))
     exact = suits_exact(data) if exact is None else exact
     ridge = exact_ridge(data, networks) if exact else sparse_ridge(data, networks, seed)
     rates = base_rates(data).astype(np.float32)
     traits = [networks.log_degrees, *ridge.traits, *_breadth(ridge, rates)]
-    sources: list[Votes | Correlation] = [] if "votes" in without else [Votes(data, networks)]
+    sources: list[Votes | Correlation] = (
+        [] if "votes" in without else [Votes(data, networks, ridge.strongest)]
+    )
     if "correlation" not in without:
         sources.append(Correlation(data, ridge.lifts, rates))
 
