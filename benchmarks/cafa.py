@@ -15,7 +15,7 @@ import polars as pl
 from common import data_folder, prepared_files, print_table, run_command, run_python
 
 import lnpc
-from lnpc.evaluation.cafa import information_accretion
+from lnpc.evaluation.ancestry import information_accretion
 from lnpc.io.ontology import read_ontology
 from lnpc.threads import thread_count
 

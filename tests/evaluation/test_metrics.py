@@ -8,6 +8,7 @@ from sklearn import metrics
 
 from lnpc import Hierarchy
 from lnpc.evaluation import cafa
+from lnpc.evaluation.ancestry import information_accretion, raised_to_ancestors
 from lnpc.evaluation.by_protein import count_tenths, first_right
 from lnpc.evaluation.by_term import call_quality, pooled_average_precision, ranking_quality
 
@@ -66,7 +67,7 @@ def test_cafa_metrics_by_hand():
     # A and B lie under the root R, and C under A. The truth is C, B and A for three proteins.
     hierarchy = Hierarchy([[0, 0, 0, 0], [1, 0, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0]])
     truth = hierarchy.with_ancestors(csr_array([[0, 0, 0, 1], [0, 0, 1, 0], [0, 1, 0, 0]]))
-    scores = cafa.raised_to_ancestors(csr_array([[0, 0, 0.3, 0.8], [0, 0.5, 0, 0], [0, 0, 0, 0]]), hierarchy)
+    scores = raised_to_ancestors(csr_array([[0, 0, 0.3, 0.8], [0, 0.5, 0, 0], [0, 0, 0, 0]]), hierarchy)
     assert scores.toarray().tolist() == [[0.8, 0.8, 0.3, 0.8], [0.5, 0.5, 0, 0], [0, 0, 0, 0]]
     best = cafa.best_of(cafa.curve(scores, truth, np.arange(4.0)))
     assert best == pytest.approx({"fmax": 0.6, "weighted_fmax": 0.5, "smin": 1, "coverage": 2 / 3})
@@ -75,5 +76,5 @@ def test_cafa_metrics_by_hand():
 def test_information_accretion_is_conditional_on_all_parents():
     hierarchy = Hierarchy([[0, 0, 0], [0, 0, 0], [1, 1, 0]])
     labels = csr_array([[1, 1, 1], [1, 1, 0], [1, 1, 0], [1, 0, 0]])
-    assert_allclose(cafa.information_accretion(labels, hierarchy, 7), np.log2([8 / 5, 8 / 4, 4 / 2]))
-    assert_allclose(cafa.information_accretion(labels, None, 7), np.log2([8 / 5, 8 / 4, 8 / 2]))
+    assert_allclose(information_accretion(labels, hierarchy, 7), np.log2([8 / 5, 8 / 4, 4 / 2]))
+    assert_allclose(information_accretion(labels, None, 7), np.log2([8 / 5, 8 / 4, 8 / 2]))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from lnpc.arrays import Floats, Sparse
-from lnpc.hierarchy import Hierarchy
+from lnpc.evaluation.ancestry import pattern
 from lnpc.linalg.jit import kernel
 
 # cafaeval's own, rounding included: 23 of them lie just above their names, so 0.06 misses "0.06".
@@ -27,7 +27,7 @@ def curve(predictions: Sparse, truth: Sparse, information: Floats) -> Curve:
     """The metrics at each threshold, over the proteins that have a true term."""
     proteins = max(np.count_nonzero(np.diff(truth.indptr)), 1)
     sums = _sum_over_proteins(
-        *_pattern(predictions), predictions.data.astype(np.float64), *_pattern(truth), information
+        *pattern(predictions), np.asarray(predictions.data, np.float64), *pattern(truth), information
     )
     (covered, precision, recall, _, _), weighted = sums
     return {
@@ -53,35 +53,6 @@ def best_of(points: Curve) -> dict[str, float]:
         "smin": float(distance[:covered].min()),
         "coverage": float(points["coverage"][f1.argmax()]),
     }
-
-
-def information_accretion(labels: Sparse, hierarchy: Hierarchy | None, annotated: Any) -> Floats:
-    """The bits that each term adds to its parents: −log₂ of its share of the proteins with them all.
-
-    A term without parents is set against `annotated`, the number of proteins in its aspect. Both counts
-    are raised by one.
-    """
-    labels = labels.astype(np.int32)
-    with_parents = np.broadcast_to(annotated, labels.shape[1])
-    if hierarchy is not None:
-        members = labels.T.tocsr()
-        parents = hierarchy.parents
-        counted = _with_all(*_pattern(parents), *_pattern(members), labels.shape[0])
-        with_parents = np.where(np.diff(parents.indptr) > 0, counted, with_parents)
-    return np.log2((with_parents + 1) / (labels.sum(axis=0) + 1))
-
-
-def raised_to_ancestors(predictions: Sparse, hierarchy: Hierarchy) -> Sparse:
-    """Give every term the largest score among itself and its descendants."""
-    given = (*_pattern(predictions), predictions.data.astype(np.float64), *_pattern(hierarchy.ancestors))
-    size = _raise(*given, np.empty(0, np.int32), np.empty(0))[-1]
-    terms, scores = np.empty(size, np.int32), np.empty(size)
-    return sparse.csr_array((scores, terms, _raise(*given, terms, scores)), shape=predictions.shape)
-
-
-def _pattern(matrix: Sparse) -> tuple[Any, Any]:
-    """Row starts and columns, always of the same types, so that each kernel is compiled once."""
-    return matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32)
 
 
 def _harmonic_mean(first: Floats, second: Floats) -> Floats:
@@ -135,47 +106,3 @@ def _add_protein(passing: Floats, true: float, sums: Floats) -> None:
             sums[2, threshold] += right / true
         sums[3, threshold] += wrong
         sums[4, threshold] += true - right
-
-
-@kernel
-def _with_all(parent_starts: Any, parents: Any, member_starts: Any, members: Any, proteins: int) -> Any:
-    """For each term, the number of proteins that have every one of its parents."""
-    counts, held = np.zeros(len(parent_starts) - 1, np.int64), np.zeros(proteins, np.int32)
-    for term in range(len(counts)):
-        own = parents[parent_starts[term] : parent_starts[term + 1]]
-        for parent in own:
-            for protein in members[member_starts[parent] : member_starts[parent + 1]]:
-                held[protein] += 1
-                counts[term] += held[protein] == len(own)
-        for parent in own:
-            for protein in members[member_starts[parent] : member_starts[parent + 1]]:
-                held[protein] = 0
-    return counts
-
-
-@kernel
-def _raise(
-    starts: Any, terms: Any, scores: Floats, above_starts: Any, above: Any, new_terms: Any, new_scores: Floats
-) -> Any:
-    """Return the new row starts, and fill the new arrays unless they are empty."""
-    best, reached = np.zeros(len(above_starts) - 1), np.empty(len(above_starts) - 1, np.int32)
-    new_starts = np.zeros(len(starts), np.int64)
-    for protein in range(len(starts) - 1):
-        count = 0
-        for entry in range(starts[protein], starts[protein + 1]):
-            term, score = terms[entry], scores[entry]
-            if score <= best[term]:  # a descendant has raised this term, and so its ancestors too
-                continue
-            for place in range(above_starts[term], above_starts[term + 1] + 1):
-                target = above[place] if place < above_starts[term + 1] else term
-                if best[target] == 0:
-                    reached[count] = target
-                    count += 1
-                best[target] = max(best[target], score)
-        first = new_starts[protein]
-        for place in range(count):
-            if len(new_terms):
-                new_terms[first + place], new_scores[first + place] = reached[place], best[reached[place]]
-            best[reached[place]] = 0
-        new_starts[protein + 1] = first + count
-    return new_starts

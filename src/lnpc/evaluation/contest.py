@@ -11,7 +11,7 @@ from lnpc import progress
 from lnpc.arrays import Sparse
 from lnpc.dataset import Dataset
 from lnpc.evaluation import intervals
-from lnpc.evaluation.cafa import information_accretion
+from lnpc.evaluation.ancestry import information_accretion
 from lnpc.evaluation.held_out import write_scores
 from lnpc.evaluation.measures import answers_to
 from lnpc.evaluation.nulls import NULLS, null_answers

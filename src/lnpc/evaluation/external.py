@@ -12,6 +12,7 @@ from scipy import sparse
 from lnpc.arrays import Floats, Ints, Sparse
 from lnpc.dataset import Dataset
 from lnpc.evaluation import cafa
+from lnpc.evaluation.ancestry import information_accretion, raised_to_ancestors
 from lnpc.evaluation.reading import read_columns, read_scores, rows_of
 from lnpc.hierarchy import Hierarchy
 from lnpc.io.alignment import examples
@@ -115,9 +116,7 @@ class _Scorer:
             annotated[aspects == aspect] = np.count_nonzero(self.truth @ (aspects == aspect))
             if (self.truth @ (counted & (aspects == aspect))).any():
                 self.columns[aspect] = np.flatnonzero(counted & (aspects == aspect))
-        self.bits = (
-            cafa.information_accretion(self.truth, self.hierarchy, annotated) if bits is None else bits
-        )
+        self.bits = information_accretion(self.truth, self.hierarchy, annotated) if bits is None else bits
 
     def score(self, name: str, sheet: Sheet) -> tuple[pl.DataFrame, pl.DataFrame]:
         rows = read_scores(sheet)
@@ -144,9 +143,9 @@ def _matrix(
     columns, kept = _looked_up(sheet, rows["term"], terms.select("term", "column"))
     places, chosen = _looked_up(sheet, rows["protein"].gather(kept), proteins.select("protein", "row"))
     # Sorted by protein, with a repeated pair kept apart: SciPy would add its scores.
-    order = sparse.csr_array((chosen, (places, np.arange(len(places)))), (size, len(places)))
+    order = sparse.csr_array((chosen, (places, np.arange(len(places), dtype=np.int32))), (size, len(places)))
     entries = rows["score"].to_numpy()[kept[order.data]], columns[order.data], order.indptr
-    return cafa.raised_to_ancestors(sparse.csr_array(entries, (size, len(hierarchy))), hierarchy)
+    return raised_to_ancestors(sparse.csr_array(entries, (size, len(hierarchy))), hierarchy)
 
 
 def _looked_up(sheet: Sheet, names: pl.Series, known: pl.DataFrame) -> tuple[Ints, Ints]:
@@ -154,7 +153,9 @@ def _looked_up(sheet: Sheet, names: pl.Series, known: pl.DataFrame) -> tuple[Int
     keys, numbers = known.cast({names.name: pl.Categorical}).get_columns()
     codes, known_codes = names.to_physical().to_numpy(), keys.to_physical().to_numpy()
     shape = int(max(codes.max(), known_codes.max(initial=0))) + 1, int(numbers.to_numpy().max(initial=0)) + 1
-    found = sparse.csr_array((np.ones(len(known), bool), (known_codes, numbers.to_numpy())), shape)[codes]
+    found = sparse.csr_array(
+        (np.ones(len(known), bool), tuple(np.array([known_codes, numbers], np.int32))), shape
+    )[codes.view(np.int32)]
     if not found.nnz:
         theirs = examples(names.unique().cast(pl.String).sort())
         wanted = f", such as {examples(known[names.name])}" if len(known) else ""
