@@ -27,13 +27,14 @@ def rows(pattern, top=""):
 FILES = {
     "gpad": [
         rows("DB→{}→involved_in→{}→PMID:1→ECO:0000314→→→20200101→DB→→", "!gpa-version: 1.1\n")
-        + f"DB\tCCC3\tNOT|involved_in\t{REPAIR}\tPMID:1\tECO:0000314\nDB\tDDD4\tenables\t{REPAIR}\tPMID:1\tECO:0000353\n",
+        + f"DB\tCCC3\tNOT|involved_in\t{REPAIR}\tPMID:1\tECO:0000314\n"
+        + f"DB\tDDD4\tenables\t{REPAIR}\tPMID:1\tECO:0000353\n",
         rows("DB:{}→→RO:0002331→{}→PMID:1→ECO:0000314→→→2020-01-01→DB→→", "!gpad-version: 2.0\n")
         + f"DB:CCC3\tNOT\tRO:0002331\t{REPAIR}\tPMID:1\tECO:0000314\n",
     ],
     "gmt": [
         f"{EXCISION}\tna\tAAA1\n{TRANSPORT}\tCCC3 is not a member\tAAA1\n{REPAIR}\t\tAAA1\tBBB2\n",
-        f"excision ({EXCISION})\t\tAAA1,1.0\nmoving ({TRANSPORT})\t\tAAA1\nrepair ({REPAIR})\t\tAAA1\tBBB2\t\n",
+        f"cut ({EXCISION})\t\tAAA1,1.0\nmove ({TRANSPORT})\t\tAAA1\nrepair ({REPAIR})\t\tAAA1\tBBB2\t\n",
     ],
     "uniprot": [
         "Entry\tGene Names\tGene Ontology (biological process)\tGene Ontology IDs\n"

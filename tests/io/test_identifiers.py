@@ -75,7 +75,8 @@ def test_alias_files_chain(write, labels):
     ("text", "name", "dubious"),
     [
         (
-            "#string_protein_id\tpreferred_name\tprotein_size\tannotation\n4932.YAA001C\tONE1\t9\tDubious open reading frame\n",
+            "#string_protein_id\tpreferred_name\tannotation\n"
+            "4932.YAA001C\tONE1\tDubious open reading frame\n",
             "ONE1",
             True,
         ),
@@ -87,7 +88,8 @@ def test_alias_files_chain(write, labels):
         ("S000000001\tORF\tDubious\tYAA001C\tONE1\tUNO|EIN\tchromosome 1\n", "EIN", True),
         (GENE_INFO + "559292\t85\tONE1\tYAA001C\t-\tSGD:S000000001\n", "S000000001", False),
         (
-            "!gpi-version: 1.2\nSGD\tS000000001\tONE1\ta name\tYAA001C\tprotein\ttaxon:559292\t\tUniProtKB:P00001\n",
+            "!gpi-version: 1.2\n"
+            "SGD\tS000000001\tONE1\ta name\tYAA001C\tprotein\ttaxon:559292\t\tUniProtKB:P00001\n",
             "P00001",
             False,
         ),
@@ -122,6 +124,9 @@ def test_a_few_shared_symbols_do_not_make_one_species(write, ontology, gaf, refu
         "".join(gaf(f"{stem}{i}", REPAIR, taxon=559292) for i in range(20) for stem in ("CDC", "Y", "Z"))
     )
     assert "only 2 of its 60" in refusal([(f"H{i}", f"CDC{i % 2}") for i in range(50)], yeast, ontology)
+    assert (
+        lnpc.load([(f"H{i}", f"CDC{i % 2}") for i in range(50)], yeast, ontology, taxon=4932).labels.nnz == 2
+    )
     rows = "".join(f"9606.H{i} 9606.CDC{i % 20} 500\n" for i in range(50))
     assert "taxon 9606" in refusal(write("protein1 protein2 combined_score\n" + rows), yeast, ontology)
 

@@ -6,7 +6,7 @@ import lnpc
 from lnpc.io.ontology import read_ontology
 
 REPAIR, EXCISION, TRANSPORT, DOCKING, NUCLEUS = (f"GO:00000{n}" for n in (10, 11, 20, 21, 30))
-SCHEME = "# Catalogue   Version 2.1\n01 METABOLISM\n01.01 amino acids\n01.01.03 glutamate\n02 ENERGY\n99 UNCLASSIFIED\n"
+SCHEME = "# Version 2.1\n01 METABOLISM\n01.01 amino acids\n01.01.03 glutamate\n02 ENERGY\n99 UNCLASSIFIED\n"
 
 
 @pytest.fixture

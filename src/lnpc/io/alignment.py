@@ -150,16 +150,16 @@ def _matrix(network: Network, rows_of: Ints, size: int) -> Sparse:
     log.count("links from a protein to itself", np.count_nonzero(a == b))
     log.count("links of weight 0", np.count_nonzero((a != b) & (weights == 0)))
     kept = (a != b) & (weights > 0)
-    pairs = pl.DataFrame(
-        {"key": (np.minimum(a, b).astype(np.int64) * size + np.maximum(a, b))[kept], "weight": weights[kept]}
-    )
-    distinct = pairs.group_by("key").agg(pl.col("weight").max())
-    if distinct.is_empty():
+    if not kept.any():
         raise InputError(f"{log.name}: it has no links{log.reasons()}")
+    keys = np.minimum(a, b).astype(np.int64) * size + np.maximum(a, b)
+    pairs = pl.DataFrame([keys[kept], weights[kept]], orient="col").sort(pl.first())
+    keys, weights = (column.to_numpy() for column in pairs)
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
     log.counts |= {
         "proteins": len(network.proteins),
-        "links": len(distinct),
-        "repeats": len(pairs) - len(distinct),
+        "links": len(firsts),
+        "repeats": len(keys) - len(firsts),
     }
-    at = tuple(part.astype(np.int32) for part in np.divmod(distinct["key"].to_numpy(), size))
-    return sparse.csr_array((distinct["weight"].to_numpy(), at), shape=(size, size))
+    at = tuple(part.astype(np.int32) for part in np.divmod(keys[firsts], size))
+    return sparse.csr_array((np.maximum.reduceat(weights, firsts), at), shape=(size, size))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+import numpy as np
 import polars as pl
 
 COMMENT = r"^(?:!|#(?:$|[^A-Z]|[A-Z](?:$|[^A-Z/]))|#[A-Z][A-Za-z]*(?:$|[^A-Za-z/!?]))"
@@ -56,10 +57,11 @@ def regular(text: str, separator: str) -> str:
         text = _quoted_cell(separator).sub(lambda cell: _hide(cell[0], separator), text)
     if separator != " ":
         return text
-    block = pl.Series([text])
-    if not text.startswith(" ") and not block.str.contains("  |\t|\n | #")[0]:
+    codes = np.frombuffer(f"\n{text}".encode(), np.uint8)
+    spare_space = ((codes[1:] == ord(" ")) & (codes[:-1] <= ord(" "))).any()
+    if not (spare_space or "\t" in text or "#" in text):
         return text
-    single = block.str.replace_all("[ \t]+", " ").str.replace_all("(?m)^ ", "")
+    single = pl.Series([text]).str.replace_all("[ \t]+", " ").str.replace_all("(?m)^ ", "")
     return str(single.str.replace_all("(?m) #( .*)?$", "")[0])
 
 

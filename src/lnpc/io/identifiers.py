@@ -55,7 +55,7 @@ class Index:
         self.dubious: set[str] = set()
         self.unlinked = list(range(len(aliases)))
         """The alias files that name none of the proteins."""
-        own = _with_own_names(proteins, carried.filter(pl.col("owner").is_in(proteins.implode())))
+        own = _with_own_names(proteins, carried)
         self._names = own.rename({"owner": "protein"})
         # One alias file may reach the network only through another.
         while linked := [i for i in self.unlinked if self._adopt(aliases[i])]:
@@ -104,6 +104,7 @@ class Index:
 
 
 def _with_own_names(owners: pl.Series, names: pl.DataFrame) -> pl.DataFrame:
+    names = names.filter(pl.col("owner").is_in(owners.implode()))
     own = owners.to_frame("owner").with_columns(name="owner", kind=pl.lit(ID), origin=pl.lit(_OWN))
     return _usable(pl.concat([own, names.with_columns(origin=pl.lit(_CARRIED))]))
 

@@ -15,7 +15,6 @@ from lnpc.io.formats import reader_for
 from lnpc.io.genes import INDEX_OF, read_aliases
 from lnpc.io.identifiers import Index
 from lnpc.io.log import Log, provenance_of
-from lnpc.io.names import SYMBOL
 from lnpc.io.objects import open_sheet
 from lnpc.io.ontology import Ontology, ontology_in
 from lnpc.io.options import Options, aspect_named, listed
@@ -135,10 +134,11 @@ class _Annotating:
         logs: list[Log],
     ) -> None:
         self.index, self.options, self.downloads, self.logs = index, options, downloads, logs
-        self.taxon = next((network.log.taxon for network in networks if network.log.taxon), None)
         self.genetic = any(network.links.genetic for network in networks)
         from_string = any(network.log.format == "string" for network in networks)
-        self.advice = downloads.advice if downloads else _STRING_ADVICE if from_string else ""
+        advice = downloads.advice if downloads else _STRING_ADVICE if from_string else ""
+        taxon = next((network.log.taxon for network in networks if network.log.taxon), None)
+        self.setting = matching.Setting(options.taxon, taxon, advice)
 
     def terms(self, annotations: Any, ontology: Any, slim: Any) -> tuple[dict[str, Any], pl.DataFrame]:
         """The arguments of `Dataset` that concern terms, and the symbols that the file gives."""
@@ -147,15 +147,13 @@ class _Annotating:
         self.logs.append(sheet.log)
         statements = reader_for(sheet, options.annotation_format, index).read(sheet, options, index)
         stated = matching.usable_rows(sheet, statements)
-        taxa = options.taxon, self.taxon
-        rows, names = matching.match_rows(sheet, stated, statements.names, index, taxa, self.advice)
+        rows, symbols = matching.match_rows(sheet, stated, statements.names, index, self.setting)
         terms = self._given_ontology(ontology, stated) or vocabulary.implied_ontology(
             sheet, stated, options, direct=statements.direct, insisted=_is_none(ontology)
         )
         rows = labelling.judged(sheet, rows, options, genetic_links=self.genetic)
         rows = vocabulary.current_terms(sheet, rows, terms)
         chosen = None if slim is None else vocabulary.slim_terms(slim, terms, self.logs)
-        symbols = names.filter(pl.col("kind") == SYMBOL).select("protein", "name")
         return labelling.labelled(sheet, rows, len(index.proteins), terms, options, chosen), symbols
 
     def _given_ontology(self, given: Any, rows: pl.DataFrame) -> Ontology | None:

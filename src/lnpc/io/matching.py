@@ -1,16 +1,30 @@
 """From an annotation file's rows to statements about the network's proteins."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from lnpc.io.alignment import examples, note_dates
 from lnpc.io.annotations.statements import Statements
 from lnpc.io.identifiers import Index, Matches
+from lnpc.io.names import SYMBOL
 from lnpc.io.networks.links import UNNAMED
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
 from lnpc.io.species import commonest, species, species_in
 
-_LEAST_SHARE = 0.1  # of either side's proteins; fewer matches than this are taken for chance
-_LEAST_SHARE_ACROSS_TAXA = 0.5  # related species share many gene symbols
+# Of either side's proteins, the share that must match. One yeast gene in eight has a human symbol.
+_LEAST_SHARE_ACROSS_TAXA = 0.5
+_LEAST_SHARE_OF_MANY = 0.3
+_LEAST_SHARE = 0.1
+_MANY = 500
+
+
+class Setting(NamedTuple):
+    """What is known beforehand of the species, and what to advise if nothing matches."""
+
+    asked_taxon: str | None
+    network_taxon: str | None
+    advice: str
 
 
 def usable_rows(sheet: Sheet, statements: Statements) -> pl.DataFrame:
@@ -27,23 +41,14 @@ def usable_rows(sheet: Sheet, statements: Statements) -> pl.DataFrame:
 
 
 def match_rows(
-    sheet: Sheet,
-    rows: pl.DataFrame,
-    names: pl.DataFrame,
-    index: Index,
-    taxa: tuple[str | None, str | None],
-    advice: str,
+    sheet: Sheet, rows: pl.DataFrame, names: pl.DataFrame, index: Index, setting: Setting
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows, each with the `row` of its protein; and the gene symbols that they bring.
-
-    `taxa` holds the taxon that was asked for and the network's. `advice` is for when nothing matches.
-    """
+    """The rows, each with the `row` of its protein; and each `protein` with a gene symbol from the file."""
     log = sheet.log
-    rows = _of_one_species(sheet, rows, index, *taxa)
+    rows = _of_one_species(sheet, rows, index, setting.asked_taxon, setting.network_taxon)
     owners = rows["protein"].unique().sort()
-    names = names.filter(pl.col("owner").is_in(owners.implode()))
     matches = index.match(owners, names)
-    _check_enough(sheet, owners, matches, index, taxa[1], advice)
+    _check_enough(sheet, owners, matches, index, setting)
     note_dates(log, owners)
     routes = dict(matches.found.unique("owner")["route"].value_counts().sort("route").iter_rows())
     log.counts |= {
@@ -55,8 +60,8 @@ def match_rows(
         identifier="owner", file=pl.lit(log.name), reason="reason"
     ).to_dicts()
     found = matches.found.with_columns(row=index.proteins.search_sorted(matches.found["protein"]))
-    symbols = found.join(names, on="owner").sort("protein", "owner", "name")
-    return rows.join(found.select("row", protein="owner"), on="protein"), symbols
+    symbols = found.join(names.filter(pl.col("kind") == SYMBOL), on="owner").sort("protein", "owner", "name")
+    return rows.join(found.select("row", protein="owner"), on="protein"), symbols.select("protein", "name")
 
 
 def _of_one_species(
@@ -77,25 +82,26 @@ def _of_one_species(
     return sheet.log.drop(rows, species_in("taxon") != species(taxon), "rows of other species")
 
 
-def _check_enough(
-    sheet: Sheet, owners: pl.Series, matches: Matches, index: Index, network_taxon: str | None, advice: str
-) -> None:
-    taxon, found = sheet.log.taxon, matches.found
-    differ = bool(taxon and network_taxon and species(taxon) != species(network_taxon))
-    if differ:
-        # The mouse's Brca1 is not the human BRCA1.
-        found = found.filter(pl.col("route") != "case")
+def _check_enough(sheet: Sheet, owners: pl.Series, matches: Matches, index: Index, setting: Setting) -> None:
+    """Refuse files that match only by chance."""
+    taxon, of_network, found = sheet.log.taxon, setting.network_taxon, matches.found
+    mend = "Check that both are of one species, and connect their identifiers with --aliases FILE."
+    if taxon and of_network and species(taxon) != species(of_network):
+        least = _LEAST_SHARE_ACROSS_TAXA
+        found = found.filter(pl.col("route") != "case")  # the mouse's Brca1 is not the human BRCA1
+        mend = f"The network is of taxon {of_network} and the annotations of {taxon}: use one species."
+    elif setting.asked_taxon:
+        least = 0
+    else:
+        uncertain = min(len(owners), len(index.proteins)) >= _MANY and not (taxon and of_network)
+        least = _LEAST_SHARE_OF_MANY if uncertain else _LEAST_SHARE
+        mend += " If so few is right, confirm the species with --taxon NUMBER." if len(found) else ""
     matched = found["owner"].n_unique()
-    share = max(matched / len(owners), found["protein"].n_unique() / len(index.proteins))
-    if share >= (_LEAST_SHARE_ACROSS_TAXA if differ else _LEAST_SHARE):
+    if max(matched / len(owners), found["protein"].n_unique() / len(index.proteins)) > least:
         return
     how_many = f"only {matched:,}" if matched else "none"
-    if differ:
-        mend = f"The network is of taxon {network_taxon} and the annotations of {taxon}: use one species."
-    else:
-        mend = "Check that both are of one species, and connect their identifiers with --aliases FILE."
     unmatched = matches.missing["owner"] if len(matches.missing) else owners
     raise sheet.error(
         f"{how_many} of its {len(owners):,} identifiers match the network. It has {examples(unmatched)}; "
-        f"the network has {examples(index.proteins)}. {mend} {advice}".rstrip()
+        f"the network has {examples(index.proteins)}. {mend} {setting.advice}".rstrip()
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
@@ -125,8 +126,7 @@ class Sheet:
 
     def _blocks(self) -> Iterator[tuple[int, str]]:
         first = 1
-        for block in self.source.blocks():
-            text = dialect.regular(block, self.separator)
+        for text in _read_ahead(dialect.regular(block, self.separator) for block in self.source.blocks()):
             yield first, text
             first += text.count("\n")
 
@@ -179,6 +179,18 @@ class Sheet:
         if dialect.HIDDEN_SEPARATOR in text:
             cell = cell.str.replace_all(dialect.HIDDEN_SEPARATOR, self.separator, literal=True)
         return pl.when(cell != "").then(cell)
+
+
+def _read_ahead(blocks: Iterator[str]) -> Iterator[str]:
+    """Decompress the next block while this one is parsed."""
+    if pl.thread_pool_size() == 1:
+        yield from blocks
+        return
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, blocks, "")
+        while block := coming.result():
+            coming = pool.submit(next, blocks, "")
+            yield block
 
 
 def split_lines(text: str, first: int = 1) -> pl.DataFrame:

@@ -73,13 +73,14 @@ def current_terms(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology) -> pl.Da
     given = rows["term"].unique().sort()
     _check_codes(sheet, rows, given, ontology)
     # Gene sets are often named like "DNA repair (GO:0006281)".
-    ids = given.str.extract(rf"\(({GO_ID})\)$").zip_with(given.str.contains(rf"\({GO_ID}\)$"), given)
-    found = [ontology.current(term) or ontology.current(id_) for term, id_ in zip(given, ids, strict=True)]
-    columns = pl.Series(
-        [[ontology.position[term] for term in terms] for terms in found], dtype=pl.List(pl.Int32)
-    )
-    terms = pl.DataFrame({"term": given, "column": columns})
-    lost = terms.filter(pl.col("column").list.len() == 0)["term"]
+    ids = given.str.extract(rf"\(({GO_ID})\)$").fill_null("")
+    found = [
+        (term, ontology.position[now])
+        for term, id_ in zip(given, ids, strict=True)
+        for now in ontology.current(term) or ontology.current(id_)
+    ]
+    terms = pl.DataFrame(found, {"term": pl.String, "column": pl.Int32}, orient="row")
+    lost = given.filter(~given.is_in(terms["term"].implode()))
     obsolete = [term for term in lost if term in ontology.alternatives]
     unknown = lost.filter(~lost.is_in([*obsolete, *ontology.uninformative]))
     release = f"the ontology{f' of {ontology.release}' if ontology.release else ''}"
@@ -98,7 +99,7 @@ def current_terms(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology) -> pl.Da
         )
     if moved := sum(term in ontology.alternatives for term in given) - len(obsolete):
         sheet.log.note(f"{moved:,} old terms were replaced by their successors in {release}")
-    return rows.join(terms.explode("column"), on="term")
+    return rows.join(terms, on="term")
 
 
 def slim_terms(slim: Any, ontology: Ontology, logs: list[Log]) -> list[str]:

@@ -28,6 +28,7 @@ def recognises(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet, options: Options) -> Links:
     table = _with_whole_numbers(read_table(sheet))
+    _check_is_no_matrix(sheet, table)
     a, b = _ends(sheet, table)
     _check_is_edge_list(sheet, table, a, b)
     weight = _weight_column(
@@ -88,16 +89,22 @@ def _opposites(one: str, other: str) -> bool:
     return any(x in words[0] and y in words[1] for pair in _PAIRS for x, y in (pair, pair[::-1]))
 
 
+def _check_is_no_matrix(sheet: Sheet, table: Table) -> None:
+    first, *rest = table.columns
+    if len(rest) < 3 or any(table.share(i, NUMBER) < 1 for i in rest):
+        return
+    same_labels = table.header and set(table.values(first).tail(3)) <= set(table.header.cells)
+    if same_labels or all(table.share(i, r"^[01]$|\.") == 1 for i in rest):
+        raise sheet.error(
+            "it looks like an adjacency matrix; give a row for each link", table.rows["line"][0]
+        )
+
+
 def _check_is_edge_list(sheet: Sheet, table: Table, a: int, b: int) -> None:
     line = table.rows["line"][0]
     if max(table.share(end, r"GO:\d{7}") for end in (a, b)) > 0.5:
         raise sheet.error("it holds GO terms, not links; annotations go with -a, and networks with -n", line)
     others = [i for i in table.columns if i not in (a, b)]
-    if len(others) > 1 and all(table.share(i, NUMBER) == 1 for i in [b, *others]):
-        top = sheet.sample[0].cells
-        labelled = len(top) > 3 and set(table.values(a).tail(3)) <= set(top) and table.share(a, NUMBER) < 1
-        if labelled or set(table.values(b)) <= {"0", "1"}:
-            raise sheet.error("it looks like an adjacency matrix; give a row for each link", line)
     for end in (a, b):
         if table.share(end, _FRACTION) > 0.5:
             raise sheet.error(f"column {table.title(end)} holds fractions where proteins belong", line)
