@@ -59,8 +59,8 @@ def save_prediction(
         record = _record(prediction, rows, {**(options or {}), "top": top, "order": order})
         record["counts"] |= {"predictions": len(table), "missing_proteins": len(missing)}
         with new_run(path, record) as folder:
-            write_tsv(_rounded(table), folder / "predictions.tsv")
-            write_tsv(_rounded(_term_table(prediction)), folder / "terms.tsv")
+            write_tsv(table, folder / "predictions.tsv")
+            write_tsv(_term_table(prediction), folder / "terms.tsv")
             write_tsv(unmatched_table(data, missing, "requested proteins"), folder / "unmatched.tsv")
             stored.store(folder, prediction, table, unmatched_table(data), stored_evidence(prediction))
             (folder / "report.html").write_text(prediction_page(prediction, table, record), "utf-8")
@@ -124,7 +124,3 @@ def _term_table(prediction: Prediction) -> pl.DataFrame:
             "recall": quality.recall,
         }
     )
-
-
-def _rounded(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(pl.selectors.float().cast(pl.Float64).round_sig_figs(6))

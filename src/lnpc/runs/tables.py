@@ -14,7 +14,7 @@ _SPELLED_OUT = [character.encode("unicode_escape").decode() for character in _BR
 
 
 def write_tsv(frame: pl.DataFrame, path: str | os.PathLike[str]) -> None:
-    """Write a table with a header, one line a row. Missing values and NaN are empty cells."""
+    """Write a table with a header, one line a row. Fractions get six figures, and NaN an empty cell."""
     with Path(path).open("wb") as file:
         write_rows(pl.DataFrame([frame.columns], orient="row"), file)
         write_rows(frame, file)
@@ -24,7 +24,7 @@ def write_rows(frame: pl.DataFrame, file: BinaryIO) -> None:
     """Add rows to an open table."""
     frame.with_columns(
         as_text(pl.selectors.string() | pl.selectors.categorical() | pl.selectors.enum()),
-        pl.selectors.float().fill_nan(None),
+        pl.selectors.float().cast(pl.Float64).round_sig_figs(6).fill_nan(None),
     ).write_csv(file, separator="\t", include_header=False)
 
 
