@@ -10,7 +10,7 @@ from lnpc.threads import blocks, in_parallel
 BINS = 400
 BIN_FLOORS = np.square(np.arange(BINS) / BINS)  # finest near zero, where most probabilities lie
 LEAST_PROBABILITY = 0.05  # for a term that cannot be predicted, F1 is highest when everything is called
-BORROWED_POSITIVES = 200
+BORROWED_POSITIVES = 50
 
 
 def tally_from_top(probabilities: Floats, labels: Floats, counted: Mask) -> Floats:

@@ -12,7 +12,7 @@ from lnpc.linalg.products import multiply
 from lnpc.threads import blocks, in_parallel
 
 MISSING_SHARE = 0.2  # the assumption behind these probabilities: a fifth of true annotations are unknown
-VAGUE_SHARE = 0.5  # of the missing ones, those for which a broader term is known
+BORROWED_PROTEINS = 200  # a rare term's loss rate is mostly that of all terms
 LEAST_IMPLYING_SIZE = 5
 
 
@@ -34,19 +34,19 @@ def thin(data: Dataset, seed: int) -> Thinned:
     random = np.random.default_rng(seed)
     hierarchy = implied_hierarchy(data) if data.hierarchy is None else data.hierarchy
     proteins, terms = hierarchy.most_specific(data.labels).sorted_indices().nonzero()
-    hidden = random.random(len(terms)) < MISSING_SHARE
-    above = hierarchy.ancestors
-    depths = np.diff(above.indptr)[terms]
-    vague = hidden & (depths > 0) & (random.random(len(terms)) < VAGUE_SHARE)
-    terms[vague] = above.indices[above.indptr[terms[vague]] + random.integers(depths[vague])]
-    kept = vague | ~hidden
+    kept = random.random(len(terms)) >= MISSING_SHARE
     direct = sparse.csr_array((kept[kept], (proteins[kept], terms[kept])), shape=data.labels.shape)
     known = hierarchy.with_ancestors(direct).astype(np.float32)
     rows = np.diff(known.indptr) > 0
     sizes = data.members @ rows
     lost = sizes - known.sum(axis=0)
     common = (lost.sum() + MISSING_SHARE) / (sizes.sum() + 1)
-    return Thinned(hierarchy, known, rows, ((lost + 200 * common) / (sizes + 200)).astype(np.float32))
+    return Thinned(
+        hierarchy,
+        known,
+        rows,
+        ((lost + BORROWED_PROTEINS * common) / (sizes + BORROWED_PROTEINS)).astype(np.float32),
+    )
 
 
 def implied_hierarchy(data: Dataset) -> Hierarchy:

@@ -15,6 +15,9 @@ from lnpc.threads import BLOCK, blocks, in_parallel
 FOLDS = 3
 MOST_TERMS = 1536  # that examples are drawn from
 POSITIVE_EXAMPLES, NEGATIVE_EXAMPLES = 100_000, 250_000
+# With little to learn from, these keep the first estimate as it is. A protein's pairs are far from
+# independent, so few proteins need a penalty of their own however many terms they have.
+PAIR_PENALTY, PROTEIN_PENALTY = 6.0, 200.0
 ROWS_AT_ONCE = 1024  # so that their features stay in the processor's cache
 
 
@@ -79,7 +82,8 @@ class Combiner:
         with progress.step("Training the combiner", FOLDS) as advance:
             for fold in range(FOLDS):
                 features, targets, offsets = (array[self._folds[rows] != fold] for array in examples)
-                self._networks.append(Perceptron(features, targets, offsets, seed + fold))
+                penalty = PAIR_PENALTY / (len(targets) + 1) + PROTEIN_PENALTY / (training.sum() + 1) ** 2
+                self._networks.append(Perceptron(features, targets, offsets, float(penalty), seed + fold))
                 advance()
 
     def log_odds(self, evidence: Evidence) -> Floats:

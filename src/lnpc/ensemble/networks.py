@@ -15,6 +15,7 @@ from lnpc.threads import blocks
 
 SAMPLE = 3000  # proteins on which the networks are compared
 DOUBT = 20  # labelled proteins' worth of belief that all networks are equally good
+DEGREE_WEIGHT, DEGREE_SAMPLE = 0.2, 2000
 
 
 class Networks:
@@ -31,6 +32,8 @@ class Networks:
         # A profile of many links is surer than one of a few, and gets more say.
         typical = self.log_degrees[annotated].mean() or 1
         self.sureness: Floats = np.sqrt(self.log_degrees / typical + 0.1)
+        # A term's own trend with degree takes many proteins to learn; from few it is only noise.
+        self._degree_weight = DEGREE_WEIGHT * min(1, int(annotated.sum()) / DEGREE_SAMPLE) ** 2
 
     @cached_property
     def links(self) -> Sparse:
@@ -55,7 +58,8 @@ class Networks:
         """Columns of the whole kernel. Its last part lets each term favour hubs or their opposite."""
         columns = self._sum(lambda profiles: profiles.kernel_columns(proteins))
         columns *= self.sureness[:, None] * self.sureness[proteins]
-        columns += 0.2 * np.exp(-0.5 * np.square(self.log_degrees[:, None] - self.log_degrees[proteins]))
+        gaps = self.log_degrees[:, None] - self.log_degrees[proteins]
+        columns += self._degree_weight * np.exp(-0.5 * gaps * gaps)
         return columns
 
     def _sum(self, part_of: Callable[[Profiles], Sparse]) -> Sparse:

@@ -17,13 +17,15 @@ BATCH = 256
 EPOCHS = 15
 LEAST_STEPS, MOST_STEPS = 150, 4000
 LEARNING_RATE = 8e-3
-PRIOR_PRECISION = 6.0  # of each weight; with few examples it keeps the correction small
 
 
 class Perceptron:
-    """Fitted by Adam so that `offsets` plus its output are the log-odds of `targets`."""
+    """Fitted by Adam so that `offsets` plus its output are the log-odds of `targets`.
 
-    def __init__(self, features: Floats, targets: Floats, offsets: Floats, seed: int) -> None:
+    It minimises the mean log loss plus `penalty` times half the sum of its squared weights.
+    """
+
+    def __init__(self, features: Floats, targets: Floats, offsets: Floats, penalty: float, seed: int) -> None:
         random = np.random.default_rng(seed)
         self._widths = (features.shape[1], *HIDDEN, 1)
         self._flat = np.zeros(sum((a + 1) * b for a, b in pairwise(self._widths)), np.float32)
@@ -36,7 +38,7 @@ class Perceptron:
         centred = features - means
         # The features are of order one, so the floor stops a near-constant one from being magnified.
         scales = np.maximum(centred.std(axis=0), 0.1)
-        self._train(centred / scales, targets, offsets, random)
+        self._train(centred / scales, targets, offsets, penalty, random)
         weights, biases = self._layers[0]
         weights /= scales
         biases -= weights @ means[:, None]
@@ -72,7 +74,9 @@ class Perceptron:
             activations[-1] += biases
         return activations
 
-    def _train(self, features: Floats, targets: Floats, offsets: Floats, random: np.random.Generator) -> None:
+    def _train(
+        self, features: Floats, targets: Floats, offsets: Floats, penalty: float, random: np.random.Generator
+    ) -> None:
         count = len(features)
         steps = int(np.clip(EPOCHS * count / BATCH, LEAST_STEPS, MOST_STEPS))
         gradient, momentum, variance = (np.zeros_like(self._flat) for _ in range(3))
@@ -85,7 +89,7 @@ class Perceptron:
                 error.sum(axis=1, keepdims=True, out=slopes[layer][1])
                 if layer:
                     error = (self._layers[layer][0].T @ error) * (inputs[layer] > 0)
-            gradient += PRIOR_PRECISION / count * self._flat
+            gradient += penalty * self._flat
             momentum += 0.1 * (gradient - momentum)
             variance += 0.01 * (gradient * gradient - variance)
             rate = LEARNING_RATE * min(step / 20, 1) * (1 - step / steps) * (1 - 0.99**step) ** 0.5
