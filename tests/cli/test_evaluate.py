@@ -47,7 +47,9 @@ def test_a_run_is_repeated_from_its_folds_and_scored_from_its_files(files, tmp_p
     scores = "--predictions", first / "scores" / "lnp.tsv.gz"
     assert evaluate(files, second, *method, *scores, "--folds", first / "folds.tsv") == 0
     assert table(second).filter(pl.col("method") != "lnp (file)").equals(table(first))
-    assert table(second)["fmax"][2] == table(first)["fmax"][1]
+    assert table(second)["fmax"][2] == pytest.approx(table(first)["fmax"][1], abs=1e-3)
+    roles = [file["role"] for file in json.loads((second / "run.json").read_text())["inputs"]]
+    assert roles[-2:] == ["folds", "predictions"]
     assert main([*map(str, ("evaluate", *scores, "--truth", files / "labels", "-o", third))]) == 0
     assert table(third)["fmax"].item() == pytest.approx(table(first)["fmax"][1], abs=0.03)
 

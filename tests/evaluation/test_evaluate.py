@@ -13,6 +13,7 @@ import lnpc
 from lnpc.evaluation import intervals
 from lnpc.evaluation.measures import METRICS
 from lnpc.methods import chi_square
+from lnpc.report import evaluation_page
 
 
 @pytest.fixture(scope="module")
@@ -176,3 +177,16 @@ def test_two_annotated_proteins_are_enough():
 def test_bad_requests_are_refused(data, options, message):
     with pytest.raises(lnpc.InputError, match=message):
         lnpc.evaluate(data, **{"methods": ["majority"], **options})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_small_ragged_data_gives_whole_tables_and_a_page(seed):
+    """Aspects that few proteins have, terms that all or none have, and proteins without links."""
+    rng = np.random.default_rng(seed)
+    labels = rng.random((12, 5)) < [0.6, 0.3, 0, 0.1, 0.15]
+    labels[:3, 0] = True
+    data = lnpc.Dataset(rng.random((12, 12)) < 0.02 * seed, labels, aspects="PPPFC")
+    for options in ({"folds": 3}, {"later": rng.random(labels.shape) < 0.2}):
+        found = lnpc.evaluate(data, ["majority"], **options)
+        assert found.metrics["fmax"].is_between(0, 1).all(ignore_nulls=False)
+        assert "majority" in evaluation_page(found, {})

@@ -1,6 +1,5 @@
 """`lnpc evaluate`."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -85,11 +84,17 @@ def _compare_methods(arguments: Namespace) -> list[str]:
     if not data.terms:
         raise InputError("there is nothing to evaluate: give annotations with -a FILE, or use --organism")
     options = {name: value for name, value in reading.items() if name != "downloads"} | settings
+    read = describe(data)
     if arguments.later:
         every_term: dict[str, Any] = {"min_proteins": 1, "max_proteins": None}
         settings["later"] = load(**reading | every_term | {"annotations": arguments.later})
+        read += [
+            "",
+            "With the later annotations:",
+            *(line for line in describe(settings["later"]) if line not in read),
+        ]
     evaluation = evaluate_into(arguments.output, data, methods, options=options, **settings)
-    return [*describe(data), *summarize(evaluation)]
+    return [*read, *summarize(evaluation)]
 
 
 def _settings(arguments: Namespace) -> dict[str, Any]:
@@ -102,8 +107,8 @@ def _settings(arguments: Namespace) -> dict[str, Any]:
         settings["folds"] = int(settings["folds"])
     for name in ("folds", "groups", "later"):
         path = settings.get(name)
-        if isinstance(path, str) and (Path(path).is_dir() or not os.access(path, os.R_OK)):
-            raise InputError(f"--{name} {path}: there is no such file that can be read")
+        if isinstance(path, str) and not (Path(path).expanduser().exists() or Path(path).parent.is_file()):
+            raise InputError(f"--{name} {path}: there is no such file")
     if "=" in settings.get("boundary", ""):
         pairs = (item.partition("=") for item in _listed(settings["boundary"]))
         settings["boundary"] = {method.strip(): rule.strip() for method, _, rule in pairs}

@@ -10,12 +10,13 @@ import polars as pl
 from lnpc.dataset import Dataset
 from lnpc.evaluation import held_out
 from lnpc.evaluation.comparison import Methods, evaluate, named_methods
-from lnpc.evaluation.external import FileScores, score_predictions
+from lnpc.evaluation.external import FileScores, by_name, score_predictions
 from lnpc.evaluation.result import TABLES, Evaluation
+from lnpc.io.source import is_path
 from lnpc.methods import DEFAULT_METHOD
 from lnpc.report import evaluation_page
 from lnpc.runs.folder import check_writable, new_run
-from lnpc.runs.record import data_record, heading
+from lnpc.runs.record import checksum, data_record, heading
 from lnpc.runs.tables import unmatched_table, write_tsv
 
 SCORES = "scores"
@@ -39,6 +40,7 @@ def evaluate_into(
     methods = named_methods(methods)
     check_writable(path, output_names(methods))
     record = {**heading(), "command": "evaluate", "options": options or {}, **data_record(data)}
+    record["inputs"] = [*record["inputs"], *_further_files(settings)]
     if isinstance(later := settings.get("later"), Dataset):
         record["later"] = data_record(later)
     with new_run(path, record) as folder:
@@ -61,6 +63,13 @@ def score_into(path: str | os.PathLike[str], predictions: Any, truth: Any, **set
     with new_run(path, record | {"metrics": scores.metrics.to_dicts()}) as folder:
         _write_tables({"metrics": scores.metrics, "curves": scores.curves}, folder)
     return scores
+
+
+def _further_files(settings: Mapping[str, Any]) -> list[dict[str, str]]:
+    given = [(role, settings.get(role)) for role in ("folds", "groups")]
+    given += [("predictions", item) for item in by_name(settings.get("predictions")).values()]
+    files = [(role, Path(item)) for role, item in given if is_path(item) and Path(item).is_file()]
+    return [{"role": role, "name": file.name, "sha256": checksum(file)} for role, file in files]
 
 
 def _write_tables(tables: Mapping[str, pl.DataFrame], folder: Path) -> None:
