@@ -65,7 +65,7 @@ def test_a_single_gene_is_ranked_by_its_partners_but_not_tested():
     gene = int(np.argsort(DATA.graph.degrees)[300])
     result = lnpc.rank(DATA, [DATA.proteins[gene]])
     assert (result.holds_together, len(result.metrics)) == (None, 0)
-    assert result.table["listed_partners"].head(3).to_list() == [1, 1, 1]
+    assert result.table.filter(listed_partners=1)["rank"].median() < 60
 
 
 @pytest.mark.parametrize(

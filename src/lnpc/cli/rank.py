@@ -61,14 +61,15 @@ def run(arguments: Namespace) -> int:
 
     check_settings(arguments.folds, arguments.seed)
     check_writable(arguments.output, FILES)
-    if Path(arguments.genes).is_dir() or not os.access(arguments.genes, os.R_OK):
+    genes = Path(arguments.genes).expanduser()
+    if genes.is_dir() or not os.access(genes, os.R_OK):  # before any download
         raise InputError(f"--genes needs a file of names, and {arguments.genes} is not a readable file")
     inputs = load_options(arguments)
     data = load(**inputs)
     settings = {name: getattr(arguments, name) for name in ("method", "folds", "seed")}
-    ranking = rank(data, Path(arguments.genes), **settings)
+    ranking = rank(data, genes, **settings)
     inputs.pop("downloads", None)  # the record has its own entry for them
-    _save(ranking, arguments.output, {**inputs, "genes": arguments.genes, **settings})
+    _save(ranking, arguments.output, arguments.genes, inputs | settings)
     terminal.say(
         "\n".join([*describe(data), "", *_summary(ranking), "", f"Results are in {arguments.output}:"])
     )
@@ -76,17 +77,22 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _save(ranking: Ranking, folder: str, options: dict[str, object]) -> None:
+def _save(ranking: Ranking, folder: str, genes: str, options: dict[str, object]) -> None:
     from lnpc.runs.folder import new_run
     from lnpc.runs.record import data_record
     from lnpc.runs.tables import unmatched_table, write_tsv
 
     data = ranking.prediction.data
-    record = {"command": "rank", "options": options, **data_record(data)}
+    record = {"command": "rank", "options": options | {"genes": genes}, **data_record(data)}
     record |= {"holds_together": ranking.holds_together, "p_value": ranking.p_value}
     record |= {"network_weights": ranking.prediction.network_weights}
     record["counts"] |= {"genes": len(ranking.genes), "missing_genes": len(ranking.missing)}
-    tables = ranking.table, ranking.genes, ranking.metrics, unmatched_table(data, ranking.missing, "--genes")
+    tables = (
+        ranking.table,
+        ranking.genes,
+        ranking.metrics,
+        unmatched_table(data, ranking.missing, Path(genes).name),
+    )
     with new_run(folder, record) as staging:
         for name, table in zip(FILES, tables, strict=True):
             write_tsv(table, staging / name)

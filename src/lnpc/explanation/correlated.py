@@ -29,11 +29,12 @@ class Correlated(NamedTuple):
 
 
 def held_functions(probabilities: Floats, rows: Ints) -> Sparse:
-    """The known and confidently predicted terms of some proteins, a row for each."""
-    pieces = [
-        sparse.csr_array(probabilities[some] >= CONFIDENT)
-        for some in np.array_split(rows, len(rows) // 1024 + 1)
-    ]
+    """The probabilities of some proteins' known and confidently predicted terms, a row for each."""
+    pieces = []
+    for some in np.array_split(rows, len(rows) // 1024 + 1):
+        block = probabilities[some]
+        cells = np.divmod(np.flatnonzero(block >= CONFIDENT), block.shape[1])
+        pieces.append(sparse.csr_array((block[cells], cells), shape=block.shape))
     return sparse.vstack(pieces, format="csr")
 
 
@@ -66,12 +67,13 @@ def correlated(data: Dataset, held: Sparse, rows: Ints, terms: Ints, count: int)
         among = sizes[aspect_of[own]]
         telling = (together >= LEAST_SHARED) & (together >= least_rates[own, None] * among)
         telling[related[own].nonzero()] = False
-        if data.hierarchy is None:  # labels that were propagated beforehand show it by nesting
-            telling &= together < np.minimum(among, data.term_sizes[own, None])
+        # A term with the very same proteins adds nothing. Without a hierarchy, nesting betrays a relative.
+        bound = np.minimum if data.hierarchy is None else np.maximum
+        telling &= together < bound(among, data.term_sizes[own, None])
         pairs = np.flatnonzero((place >= some.start) & (place < some.stop))
         within, options = place[pairs] - some.start, held[rows[pairs]]
         cells = within[row_numbers(options)], options.indices
-        options.data = telling[cells] * together[cells] / (among[cells] + DOUBT)
+        options.data = options.data * telling[cells] * together[cells] / (among[cells] + DOUBT)
         best = _unrelated(strongest(options, CANDIDATES)[0], related, count)
         result.terms[pairs] = best
         result.both[pairs] = together[within[:, None], best] * (best != NONE)

@@ -14,7 +14,7 @@ from lnpc.explanation.picking import NONE, entries
 from lnpc.prediction import Prediction
 from lnpc.report.page import names, pack, term_values, thousandths
 
-MOST_ROWS = 100_000
+MOST_ROWS = 200_000
 MOST_BYTES = 12_000_000
 SOLVER_STEPS = 4e9  # for the models that need a solve for each protein: a few seconds
 CONTRIBUTORS, CORRELATED, KNOWN = 6, 2, 4

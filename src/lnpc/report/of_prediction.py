@@ -29,7 +29,7 @@ def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping
         record,
         explorer=explorer(prediction, table),
         table_rows=len(table),
-        confident={name: _confident(quality, group) for name, group in groups.items()},
+        confident_precision=_confident(quality, np.ones_like(few))[0],
         mean_precision=quality.average_precision[tested].mean() if tested.any() else None,
         mean_chance=base_rates(data)[tested].mean() if tested.any() else None,
         precision_recall=plots.precision_recall(

@@ -53,7 +53,11 @@ function edges(protein, routes, nodes) {
   const drawn = new Map();
   const join = (a, b, kind, width = 1) => {
     const [from, to] = [nodes.get(a), nodes.get(b)];
-    const line = svg("line", { class: kind, x1: from.x, y1: from.y, x2: to.x, y2: to.y, "stroke-width": width });
+    // A line across the middle is bent, or it would seem to end at the protein there.
+    const across = a !== protein && Math.hypot(from.x + to.x, from.y + to.y) < 90;
+    const bend = across ? 0.3 : 0;
+    const control = [(from.x + to.x) / 2 + bend * (from.y - to.y), (from.y + to.y) / 2 + bend * (to.x - from.x)];
+    const line = svg("path", { class: kind, d: `M${from.x} ${from.y}Q${control} ${to.x} ${to.y}`, "stroke-width": width });
     const key = `${Math.min(a, b)} ${Math.max(a, b)}`;
     drawn.delete(key); // so that the strong lines, which come last, lie on top
     drawn.set(key, line);

@@ -79,8 +79,8 @@ function showTerms(data, terms, update) {
     },
   });
   const search = byId("term-search");
-  // Functions that received calls lead, the best predicted first.
-  const merit = (term) => data.averagePrecision[term] + (data.termCalls[term] ? 2000 : 0);
+  // Functions that received calls lead, those furthest above chance first.
+  const merit = (term) => data.averagePrecision[term] - 1000 * data.baseRates[term] + (data.termCalls[term] ? 2000 : 0);
   const show = () => table.show(terms.search(search.value).sort((a, b) => merit(b) - merit(a)));
   search.addEventListener("input", show);
   show();
