@@ -181,3 +181,5 @@ def test_gene_lists_keep_a_data_sets_own_order(write):
     assert match_genes(data, ["a"])[0].tolist() == [1]
     with pytest.raises(lnpc.InputError, match="empty"):
         match_genes(data, write(""))
+    with pytest.raises(lnpc.InputError, match="It has b; the network has a, z"):
+        match_genes(data, ["b"])

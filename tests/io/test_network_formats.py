@@ -65,7 +65,7 @@ def test_biogrid_weights_count_independent_evidence(write, links):
     once = [("one", "three", "Two-hybrid", 1), ("three", "one", "Two-hybrid", 1)]
     often = [("one", "two", system, paper) for system in ("Two-hybrid", "PCA") for paper in (1, 2)]
     data = lnpc.load(write(biogrid(*((*row, 559292) for row in once + often))))
-    assert links(data) == {("103", "YAA001C"): 1, ("YAA001C", "YAA002C"): 4}
+    assert links(data) == {("103", "YAA001C"): 1, ("YAA001C", "YAA002C"): 2}
 
 
 def test_the_oldest_biogrid_format(write, links, left_out):
@@ -156,6 +156,7 @@ def test_sif_keeps_lone_nodes_and_every_target(write, links, separator, relation
 def test_sif_with_numbers_or_spaces_in_names(write, links, refusal):
     assert list(links(lnpc.load(write("7157 pp 4193\n")))) == [("4193", "7157")]
     assert list(links(lnpc.load(write("Lamin A\tinteracts with\tLamin B\n")))) == [("Lamin A", "Lamin B")]
+    assert lnpc.load(write("My yeast network\nA pp B\nB pd C\n")).proteins == tuple("ABC")
     assert "line 2" in refusal(write("A pp B\nB pp\nB pp C\n"))
     assert "no weights" in refusal(write("A pp B 0.5\n"))
     assert "--network-format sif" in refusal(write("A x B\nC x D\n"))

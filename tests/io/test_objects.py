@@ -42,10 +42,11 @@ def test_networks(links, network):
         {"x": ["a", "b"], "y": ["a"]},
         pd.DataFrame(PAIRS, columns=["gene", "term"]),
         pd.DataFrame({"term": [["x", "y"], ["x"], None], "gene": ["a", "b", "c"]}),
+        pd.DataFrame(PAIRS, columns=["gene", "term"]).set_index("gene"),
         pd.Series({"a": ["x", "y"], "b": ["x"]}),
         pl.DataFrame({"protein": ["a", "b"], "terms": [["x", "y"], ["x"]]}),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_annotations(labels, annotations):
     assert labels(lnpc.load(ROWS, annotations)) == {"a": {"x", "y"}, "b": {"x"}}

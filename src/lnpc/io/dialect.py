@@ -20,7 +20,7 @@ def separator_of(head: str) -> str:
     lines = lines[len(lines) // 3 :]
     if not lines or "\t" in lines[-1] or 2 * sum("\t" in line for line in lines) >= len(lines):
         return "\t"
-    bare = [_without_content(line) for line in lines[-200:]]
+    bare = [_without_content(line[:2000]) for line in lines[-200:]]
     first_marks = Counter(found[0] for line in bare if (found := re.search("[;,]", line)))
     # Lists and decimal commas come and go from row to row. If both marks are steady, the earlier one divides.
     mark = max(",;", key=lambda mark: (_is_steady(bare, mark), first_marks[mark]))

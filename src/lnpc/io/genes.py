@@ -10,6 +10,7 @@ from lnpc.arrays import Ints
 from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 from lnpc.graph import Graph
+from lnpc.io.alignment import examples
 from lnpc.io.formats import reader_for
 from lnpc.io.identifiers import Aliases, Index
 from lnpc.io.layout import read_table
@@ -29,6 +30,8 @@ _HEADING = r"(?i)^(x|(gene|protein|orf|id|symbol|name|entrez|uniprot)s?([ _.]?(i
 def match_genes(data: Dataset, genes: Any, aliases: Any = None) -> tuple[Ints, list[tuple[str, str]]]:
     """The rows of the genes in a file or iterable, and each name that has none, with the reason.
 
+    A list of which nothing matches is refused.
+
     >>> data = Dataset([[0, 1], [1, 0]], [[1], [0]], proteins=["1017", "7157"], symbols=["CDK2", "TP53"])
     >>> match_genes(data, ["Tp53", "2-Sep"])
     (array([1]), [('2-Sep', 'probably changed by a spreadsheet into a date or number')])
@@ -42,6 +45,12 @@ def match_genes(data: Dataset, genes: Any, aliases: Any = None) -> tuple[Ints, l
     if names.is_empty():
         raise InputError(f"{genes if is_path(genes) else 'the list'}: it names no gene")
     found, missing = index.match(names)
+    if found.is_empty():
+        raise InputError(
+            f"{genes if is_path(genes) else 'the list'} names no protein of the network. It has "
+            f"{examples(names)}; the network has {examples(index.proteins)}. "
+            "--aliases can join two kinds of name"
+        )
     reasons = dict(missing.iter_rows())
     rows = np.flatnonzero(index.proteins.is_in(found["protein"].implode()).to_numpy())
     return rows, [(name, reasons[name]) for name in names if name in reasons]

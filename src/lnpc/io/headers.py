@@ -87,7 +87,7 @@ class _Clues:
     def is_data(self) -> bool:
         """Its first cells look like those below, and nothing marks it as a header."""
         familiar = len(self.filled) > 1 and all(map(self._is_familiar, self._leading))
-        return familiar and not (self._names_numbers or self._heads_row_labels)
+        return (familiar or self._has_weight) and not (self._names_numbers or self._heads_row_labels)
 
     @cached_property
     def is_header(self) -> bool:
@@ -112,7 +112,7 @@ class _Clues:
     @cached_property
     def is_foreign(self) -> bool:
         """It is unlike the data, though it has none of the usual headings."""
-        if not self._below or self._belongs or any(map(self._is_known, self._leading)):
+        if not self._below or self.is_data or self._belongs or any(map(self._is_known, self._leading)):
             return False
         if {cell.upper() for row in self._below for cell in row.cells[:2]} >= set(
             map(str.upper, self._leading)
@@ -127,6 +127,16 @@ class _Clues:
         return (all(odd) and (prose or len(self._below) >= 20)) or (any(odd) and marked)
 
     @cached_property
+    def _has_weight(self) -> bool:
+        """It has a number where the rows below have theirs. pandas numbers its columns, too."""
+        if len(self.filled) != self.usual_width or self.row.cells == [str(i) for i in self.filled]:
+            return False
+        return any(
+            i > 1 and _is_number(_stem(cell)) and all(map(_is_number, self._stems(i)))
+            for i, cell in self.filled.items()
+        )
+
+    @cached_property
     def _names_numbers(self) -> bool:
         """A heading stands over a column of weights."""
         return any(i > 1 and self._is_heading(i) and self._breaks_pattern(i) for i in self.filled)
@@ -136,7 +146,7 @@ class _Clues:
         """pandas and spreadsheets leave the corner above the row labels empty."""
         cells = list(self.filled.values())
         numbered = cells == [str(i) for i in range(len(cells))]
-        worded = not any(re.fullmatch(r"[\d.,e+-]+", cell) for cell in cells)
+        worded = not any(_is_number(_stem(cell)) for cell in cells)
         corner = not self.row.cells[0] and bool(self._below) and all(row.cells[0] for row in self._below)
         return corner and len(cells) == self._widest - 1 > 1 and (numbered or worded)
 
@@ -171,7 +181,7 @@ class _Clues:
         """It is a word over a column of numbers or GO identifiers."""
         stems = self._stems(column)
         is_word = not re.search(r"\d|(?i:^[+-]?(nan?|inf|infinity)$)", self.filled[column])
-        return is_word and bool(stems) and all(re.fullmatch(r"[-0.,e]+|GO:0.*", stem) for stem in stems)
+        return is_word and bool(stems) and all(_is_number(stem) or stem.startswith("GO:0") for stem in stems)
 
 
 def _words(cell: str) -> set[str]:
@@ -182,6 +192,10 @@ def _words(cell: str) -> set[str]:
 
 def _stem(cell: str) -> str:
     return re.sub(r"\d+", "0", cell)
+
+
+def _is_number(stem: str) -> bool:
+    return re.fullmatch(r"[+-]?[0.,]+([eE][+-]?0)?", stem) is not None
 
 
 def _kind(cell: str) -> tuple[bool, ...]:

@@ -66,7 +66,9 @@ class Index:
     @cached_property
     def symbols(self) -> pl.DataFrame:
         """`protein` and `name`, for those that have an official gene name."""
-        symbols = self._names.filter(_kind == SYMBOL).sort("origin", maintain_order=True)
+        symbols = self._names.filter(_kind == SYMBOL).sort(
+            "origin", _name == pl.col("protein"), maintain_order=True
+        )
         return symbols.unique("protein", keep="first").select("protein", "name")
 
     def knows(self, names: pl.Series) -> pl.Series:

@@ -20,6 +20,8 @@ def open_sheet(given: Any, role: str) -> Sheet:
     if hasattr(given, "edges") and hasattr(given, "nodes"):
         return _sheet_of(_graph_rows(given), role, ["source", "target", "weight"])
     if hasattr(given, "columns"):
+        if hasattr(given, "index") and (given.index.name or given.index.dtype.kind not in "iu"):
+            given = given.reset_index()  # pandas users often keep the proteins there
         return _sheet_of(_frame_cells(given), role, [str(name) for name in given.columns])
     if hasattr(given, "items"):
         return _sheet_of(_cells_of(_dictionary_rows(given)), role, None)

@@ -1,5 +1,6 @@
 """The ontology in which a file's terms are read, also where the user gives none."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -108,7 +109,7 @@ def slim_terms(slim: Any, ontology: Ontology, logs: list[Log]) -> list[str]:
         listed = ontology.subsets[slim]
     elif not is_path(slim):
         listed = list(slim)
-    elif isinstance(slim, str) and slim.isidentifier() and ontology.subsets:
+    elif isinstance(slim, str) and slim.isidentifier() and ontology.subsets and not Path(slim).exists():
         raise InputError(f"the ontology has no subset {slim!r}, only {', '.join(sorted(ontology.subsets))}")
     else:
         sheet = open_sheet(slim, "slim")

@@ -38,6 +38,8 @@ def read(sheet: Sheet) -> Aliases:
         .with_columns(pl.col("source").fill_null("").str.split(" "))
         .explode("source")
     )
+    if rows.is_empty():
+        raise sheet.error("it has a header but no data")
     kinds = {source: _kind(source) for source in rows["source"].unique()}
     names = rows.select("owner", "name", kind=pl.col("source").replace_strict(kinds, return_dtype=pl.Int32))
     # Only Entrez numbers may stand bare.

@@ -49,7 +49,7 @@ _ECO_NUMBERS = {
     "ISM": [255],
     "IGC": [317],
     "RCA": [245],
-    "IEA": [7669, 256, 265, 322, 323, 363, 501],
+    "IEA": [7669, 249, 256, 265, 322, 323, 363, 366, 501, 7322],
 }
 CODE_OF_ECO = {f"ECO:{number:07}": code for code, numbers in _ECO_NUMBERS.items() for number in numbers}
 

@@ -18,14 +18,10 @@ def links_from_evidence(sheet: Sheet, rows: pl.DataFrame, names: pl.DataFrame, o
     elif options.interactions == "genetic":
         rows = log.drop(rows, ~pl.col("genetic"), "physical interactions")
     pairs = rows.select("method", "publication", a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b"))
+    # With the plain count, the few pairs that have hundreds of papers would drown the rest.
     counted = pairs.unique().group_by("a", "b").len()
-    links = counted.select("a", "b", weight=evidence_weight(pl.col("len")))
+    links = counted.select("a", "b", weight=pl.col("len").cast(pl.Float64).sqrt())
     return Links(links, names, genetic=bool(rows["genetic"].any()))
-
-
-def evidence_weight(experiments: pl.Expr) -> pl.Expr:
-    """The weight of a link that this many distinct pairs of publication and method support."""
-    return experiments.cast(pl.Float64)
 
 
 def _within_one_organism(sheet: Sheet, rows: pl.DataFrame, taxon: str | None) -> pl.DataFrame:

@@ -35,7 +35,7 @@ def recognises(sheet: Sheet) -> bool:
 def read(sheet: Sheet, options: Options) -> Links:
     if "\t" in sheet.source.head.replace("\t\n", ""):
         sheet.separator = "\t"
-    cells = sheet.cells()
+    cells = _without_title(sheet, sheet.cells())
     column = pl.col("column")
     sources = cells.filter(column == 0).select("line", a="cell")
     targets = cells.filter(column > 1).select("line", b="cell")
@@ -46,11 +46,17 @@ def read(sheet: Sheet, options: Options) -> Links:
         raise sheet.error("the source is missing", line)
     for line in cells.filter(column > 1, pl.col("cell").str.contains(r"^-?\d+[.,]\d+$"))["line"].head(1):
         raise sheet.error("SIF has no weights; add a header such as 'source interaction target weight'", line)
-    rows = sources.join(targets, on="line", how="left")
-    prose = pl.col("b").is_null() & pl.col("a").str.contains(" ")
-    if not targets["b"].str.contains(" ").any():
-        rows = sheet.log.drop(rows, prose, "lines of text that are not data", lines=True)
-    return unweighted(rows.with_columns(b=pl.coalesce("b", "a")))
+    return unweighted(sources.join(targets, on="line", how="left").with_columns(b=pl.coalesce("b", "a")))
+
+
+def _without_title(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
+    """A title would pass for links. It stands before the first usual relation, and no word of it recurs."""
+    cell, line = pl.col("cell"), pl.col("line")
+    first_link = line.filter((pl.col("column") == 1) & cell.str.contains(f"^({_RELATION})$")).min()
+    words = ((pl.len() > 1) | cell.str.contains(" ").any()).over("line")
+    title = (line < first_link) & words & pl.col("once").all().over("line")
+    cells = cells.with_columns(once=cell.is_unique())
+    return sheet.log.drop(cells, title, "words of a title", lines=True)
 
 
 def _has_header(sheet: Sheet) -> bool:

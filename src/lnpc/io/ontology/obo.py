@@ -14,7 +14,7 @@ _word = _value.str.extract(r"^([^\s!{]+)")
 
 
 def recognises(sheet: Sheet) -> bool:
-    return sheet.stated(r"^\s*(\[Term\]\s*$|format-version:)") is not None
+    return sheet.stated(r"^(\[Term\] *$|format-version:)") is not None
 
 
 def read(sheet: Sheet) -> Ontology:
