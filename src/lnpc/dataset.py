@@ -226,7 +226,7 @@ def _named_networks(given: Any) -> Mapping[str, Any]:
 
 def _pairs(name: str, given: Any, shape: tuple[int, int] | None = None) -> Sparse:
     try:
-        matrix = sparse.csr_array(shape if given is None else given, dtype=np.float32)
+        matrix = sparse.csr_array(shape if given is None else given, dtype=np.float32, copy=True)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a matrix of zeros and ones") from error
     if matrix.ndim != 2 or (shape and matrix.shape != shape):

@@ -75,7 +75,7 @@ def frozen(matrix: Sparse) -> Sparse:
 
 def _undirected(name: str, given: Any) -> Sparse:
     try:
-        matrix = sparse.csr_array(given, dtype=np.float64)
+        matrix = sparse.csr_array(given, dtype=np.float64, copy=True)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a numeric matrix; lnpc.load reads files and tables") from error
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.shape[0]:

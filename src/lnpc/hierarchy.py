@@ -20,7 +20,7 @@ class Hierarchy:
     """
 
     def __init__(self, links: Any) -> None:
-        reach = sparse.csr_array(links).astype(bool)
+        reach = sparse.csr_array(links, dtype=bool, copy=True)
         reach.eliminate_zeros()
         if reach.shape[0] != reach.shape[1]:
             raise InputError(f"a hierarchy must be square, not {reach.shape[0]} × {reach.shape[1]}")

@@ -128,15 +128,16 @@ def _estimate(
     if raw is not None:
         raw[:, columns] = scores
     least = boundaries.score_boundaries(boundary, scores, data)
-    spread = None if isinstance(model, SelfCalibrated) else hold_out(fit, data, seed, scores)
+    drift = None if isinstance(model, SelfCalibrated) else hold_out(fit, data, seed, scores)
     if boundary != "f1":
         calls[:, columns] = boundaries.calls_by_score(boundary, scores, least)
-    if spread is None:
+    if drift is None:
         in_parallel(
             lambda rows: expit(scores[rows], out=scores[rows]), blocks(len(scores), 1024), "Calibrating"
         )
     else:
-        calibrate(scores, data, reached_by_labels(part), spread)
+        drift.apply(scores, ~data.annotated)
+        calibrate(scores, data, reached_by_labels(part))
     if not isinstance(columns, slice):
         probabilities[:, columns] = scores
     return model

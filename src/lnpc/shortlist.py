@@ -9,6 +9,7 @@ from lnpc.arrays import Floats, Ints
 from lnpc.calibration.consistency import raise_ancestors
 from lnpc.dataset import Dataset
 from lnpc.errors import InputError
+from lnpc.hierarchy import Hierarchy
 from lnpc.prediction import ORDERS, Prediction
 from lnpc.threads import blocks, in_parallel
 
@@ -23,7 +24,9 @@ def shortlist(prediction: Prediction, top: int, proteins: Any, order: str) -> pl
         raise InputError(f"there is no order {order!r}; choose from {', '.join(ORDERS)}")
     data = prediction.data
     wanted = np.arange(len(data.proteins)) if proteins is None else np.flatnonzero(data.mask_of(proteins))
-    information = _information(data) if order == "informative" and data.hierarchy is not None else None
+    information = None
+    if order == "informative" and data.hierarchy is not None:
+        information = _information(data, data.hierarchy)
     pieces = in_parallel(
         lambda rows: _choose(prediction, wanted[rows], top, information),
         blocks(len(wanted), CELLS_PER_BLOCK // len(data.terms) + 1),
@@ -32,11 +35,12 @@ def shortlist(prediction: Prediction, top: int, proteins: Any, order: str) -> pl
     return _describe(prediction, *np.hstack([np.empty((3, 0), int), *pieces]))
 
 
-def _information(data: Dataset) -> Floats:
+def _information(data: Dataset, hierarchy: Hierarchy) -> Floats:
     """The bits learned on being told that a protein has each term."""
     annotated = {aspect: mask.sum() for aspect, mask in data.annotated_in.items()}
     totals = np.array([annotated[aspect] for aspect in data.aspects])
-    return np.log2((totals + 2) / (data.term_sizes + 1)).astype(np.float32)
+    depths = np.diff(hierarchy.ancestors.indptr)  # of terms with the same proteins, the deepest says most
+    return (np.log2((totals + 2) / (data.term_sizes + 1)) * (1 + 1e-5 * depths)).astype(np.float32)
 
 
 def _choose(prediction: Prediction, rows: Ints, top: int, information: Floats | None) -> Ints:

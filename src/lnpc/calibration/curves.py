@@ -24,13 +24,12 @@ def base_rates(data: Dataset) -> Floats:
     return (data.term_sizes + 0.01) / (data.annotated.sum() + 0.5)
 
 
-def calibrate(scores: Floats, data: Dataset, has_evidence: Mask, spread: float) -> None:
-    """Turn held-out scores into probabilities, in place. `spread` is what `hold_out` returned."""
+def calibrate(scores: Floats, data: Dataset, has_evidence: Mask) -> None:
+    """Turn held-out scores into probabilities, in place."""
     training, term_blocks = data.annotated & has_evidence, blocks(scores.shape[1])
     if training.any():
-        stretch = np.where(data.annotated, 1, spread).astype(np.float32)
         tallies = in_parallel(
-            lambda terms: _place(scores[:, terms], data.label_block(terms), training, stretch),
+            lambda terms: _place(scores[:, terms], data.label_block(terms), training),
             term_blocks,
             "Calibrating",
         )
@@ -40,14 +39,14 @@ def calibrate(scores: Floats, data: Dataset, has_evidence: Mask, spread: float) 
     scores[~has_evidence | ~training.any()] = base_rates(data)
 
 
-def _place(scores: Floats, labels: Floats, training: Mask, stretch: Floats) -> Floats:
+def _place(scores: Floats, labels: Floats, training: Mask) -> Floats:
     """Replace scores by their place among the knots; count the pairs and the positives at each knot."""
     sample = scores[training]
     centres = sample.mean(axis=0, dtype=np.float64)
     deviations = sample.std(axis=0, dtype=np.float64)
     # A spread within rounding of the scores themselves is no spread.
     inverses = np.divide(1, deviations, out=np.zeros_like(centres), where=deviations > 1e-6 * abs(centres))
-    return _place_and_count(scores, labels, training, stretch, centres, inverses)
+    return _place_and_count(scores, labels, training, centres, inverses)
 
 
 def _logistic_curves(pairs: Floats, positives: Floats) -> Floats:
@@ -94,12 +93,12 @@ def _corrected(log_odds: Floats, pairs: Floats, positives: Floats) -> Floats:
 
 @kernel
 def _place_and_count(
-    scores: Floats, labels: Floats, training: Mask, stretch: Floats, centres: Floats, inverses: Floats
+    scores: Floats, labels: Floats, training: Mask, centres: Floats, inverses: Floats
 ) -> Floats:
     tally = np.zeros((2, scores.shape[1], KNOTS))
     for row in range(len(scores)):
         for term in range(scores.shape[1]):
-            z = (scores[row, term] - centres[term]) * inverses[term] * stretch[row]
+            z = (scores[row, term] - centres[term]) * inverses[term]
             place = (z / (abs(z) + SQUASH) + 1) * ((KNOTS - 1) / 2)
             scores[row, term] = place - (KNOTS - 1) / 2  # centred, where float32 is finest
             if training[row]:

@@ -1,11 +1,11 @@
 """Scores for the annotated proteins that their own labels did not reach."""
 
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
 from lnpc import progress
-from lnpc.arrays import Floats, Ints
+from lnpc.arrays import Floats, Ints, Mask
 from lnpc.dataset import Dataset
 from lnpc.methods import Method, Model
 from lnpc.threads import blocks, in_parallel
@@ -21,18 +21,26 @@ class SelfCalibrated(Protocol):
     held_out_log_odds: Floats
 
 
+class Drift(NamedTuple):
+    """How the folds' scores differ from the whole fit's: a vote among four fifths is a fifth smaller."""
+
+    slope: float
+    offsets: Floats
+
+    def apply(self, scores: Floats, rows: Mask) -> None:
+        """Put some rows of the whole fit on the folds' scale, which is the one that is calibrated."""
+        np.multiply(scores, self.slope, out=scores, where=rows[:, None])
+        np.add(scores, self.offsets, out=scores, where=rows[:, None])
+
+
 def inner_folds(data: Dataset, seed: int, count: int = INNER_FOLDS) -> list[Ints]:
     """The annotated rows, dealt at random into up to `count` groups."""
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(data.annotated))
     return [np.sort(rows[fold::count]) for fold in range(min(count, len(rows)))]
 
 
-def hold_out(fit: Method, data: Dataset, seed: int, scores: Floats) -> float:
-    """Replace the annotated rows of the whole fit's `scores` by those of fits that did not see them.
-
-    Returns how far the folds' scores spread for each unit that the whole fit's do. A vote among four
-    fifths of the labels is a fifth smaller, and calibration has to allow for that.
-    """
+def hold_out(fit: Method, data: Dataset, seed: int, scores: Floats) -> Drift:
+    """Replace the annotated rows of the whole fit's `scores` by those of fits that did not see them."""
     unannotated = np.flatnonzero(~data.annotated)
     witnesses = unannotated[:: len(unannotated) // WITNESSES + 1]
     by_folds = np.zeros((len(witnesses), scores.shape[1]), np.float32)
@@ -50,7 +58,13 @@ def hold_out(fit: Method, data: Dataset, seed: int, scores: Floats) -> float:
         for rows in folds:
             write_fold(fit(data.hide(rows), seed), rows)
             advance()
-    centres = (data.annotated / data.annotated.sum()).astype(np.float32) @ scores
-    whole = (scores[witnesses] - centres).astype(np.float64)
-    spread = np.square(whole).sum()
-    return float(np.clip(np.sum(whole * (by_folds - centres)) / spread, 0.5, 2)) if spread else 1.0
+    return _drift(scores[witnesses], by_folds)
+
+
+def _drift(whole: Floats, by_folds: Floats) -> Drift:
+    if not len(whole):
+        return Drift(1.0, np.zeros(whole.shape[1], np.float32))
+    centred = whole - whole.mean(axis=0, dtype=np.float64)
+    spread = np.square(centred).sum()
+    slope = float(np.clip(np.sum(centred * by_folds) / spread, 0.5, 2)) if spread else 1.0
+    return Drift(slope, (by_folds - slope * whole).mean(axis=0))

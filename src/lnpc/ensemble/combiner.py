@@ -13,7 +13,7 @@ from lnpc.linalg.products import as_block, new_block
 from lnpc.threads import BLOCK, blocks, in_parallel
 
 FOLDS = 3
-MOST_TERMS = 1536  # that examples are drawn from
+LEAST_TERMS, MOST_PAIRS = 256, 30_000_000  # that examples are drawn from
 POSITIVE_EXAMPLES, NEGATIVE_EXAMPLES = 100_000, 250_000
 # With little to learn from, these keep the first estimate as it is. A protein's pairs are far from
 # independent, so few proteins need a penalty of their own however many terms they have.
@@ -76,7 +76,7 @@ class Combiner:
         random = np.random.default_rng(seed)
         self._folds = np.full(len(training), -1)
         self._folds[random.permutation(np.flatnonzero(training))] = np.arange(training.sum()) % FOLDS
-        terms = np.sort(random.permutation(truth.shape[0])[:MOST_TERMS])
+        terms = np.sort(random.permutation(truth.shape[0])[: max(LEAST_TERMS, MOST_PAIRS // len(training))])
         rows, *examples = _draw_examples(evidence, truth, training, settled, terms, random)
         self._networks = []
         with progress.step("Training the combiner", FOLDS) as advance:

@@ -26,8 +26,9 @@ class System:
     ) -> None:
         n = len(diagonal)
         self.diagonal = np.asarray(diagonal, np.float64)
-        self.links = sparse.csr_array((n, n) if links is None else links, dtype=np.float64)
-        self.factor = sparse.csr_array((n, 0) if factor is None else factor, dtype=np.float64)
+        self.links = sparse.csr_array((n, n) if links is None else links).astype(np.float64, copy=False)
+        # A copy, since SciPy may sort the indices that a converted matrix shares with its source.
+        self.factor = sparse.csr_array((n, 0) if factor is None else factor, dtype=np.float64, copy=True)
         self.signs = np.ones(self.factor.shape[1]) if signs is None else signs
         # Working at unit scale keeps float32 clear of overflow, whatever the unit of the weights.
         whole_diagonal = self.diagonal + self.factor.power(2) @ self.signs
