@@ -160,6 +160,12 @@ def test_terms_that_are_words(write, network, labels, text):
     assert labels(lnpc.load(network, write(text))) == NAMED
 
 
+@pytest.mark.parametrize("pattern", ["{i},G{i},T{term}\n", "P0{i}X,G{i},T{term}\n"])
+def test_row_numbers_and_other_names_are_not_terms(write, pattern):
+    text = "".join(pattern.format(i=i, term=i % 2) for i in range(20))
+    assert lnpc.load([(f"G{i}", "HUB") for i in range(20)], write(text)).terms == ("T0", "T1")
+
+
 def test_terms_are_text(write, network):
     assert lnpc.load(network, write("AAA1\t01.10\nBBB2\t01.1\n")).terms == ("01.1", "01.10")
     text = "AAA1\tprotein folding, refolding\nBBB2\t1,3-beta-glucan synthesis\n"
@@ -173,6 +179,7 @@ def test_class_numbers_are_not_taken_for_entrez_genes(write, labels):
     network = [(i, i + 1) for i in range(1, 9)]
     expected = {"5": {"1"}, "6": {"1"}, "7": {"2"}, "8": {"2"}}
     assert labels(lnpc.load(network, write("5,1\n6,1\n7,2\n8,2\n"))) == expected
+    assert labels(lnpc.load(network, write("x,5,1\nx,6,2\ny,7,1\n"))).keys() == {"5", "6", "7"}
     assert labels(lnpc.load(network, write("cluster,gene\n1,5\n1,6\n2,7\n2,8\n"))) == expected
 
 
@@ -185,6 +192,8 @@ def test_class_numbers_are_not_taken_for_entrez_genes(write, labels):
         ("AAA1,repair,1\nBBB2,repair,0\n", "mark some pairs as false"),
         ("AAA1 DNA repair\nAAA1 transport\nBBB2 cell cycle arrest\n", "rest of a term's name"),
         ("AAA1\trepair\tnucleus\nBBB2\ttransport\tcytosol\n", "may hold more terms"),
+        ("gene,colour,shape\nAAA1,red,round\n", "'colour' or 'shape'; say which with --term-column"),
+        ("gene,term,negated\nAAA1,x,false\nBBB2,x,true\n", "mark some pairs as false"),
         ("AAA1;10,01\nBBB2;11,02\n", "spreadsheet"),
         ("AAA1\t-\nBBB2\t#\n", "no annotations"),
         ("protein1 protein2 combined_score\n9.A 9.B 150\n", "goes with -n"),

@@ -179,3 +179,15 @@ def test_names_lose_comments_and_escapes(write):
     text = '[Term]\nid: X:1 ! one\nname: 5\\\' cap\\! {a} binding {source="x"} ! a comment\n'
     ontology = read_ontology(write(text))
     assert (ontology.terms, ontology.names) == (["X:1"], ["5' cap! {a} binding"])
+
+
+def test_excluded_and_stated_pairs_are_never_called(write, ontology, gaf):
+    cliques = [(f"{side}{i}", f"{side}{j}") for side in "RT" for i in range(12) for j in range(i)]
+    rows = [gaf(f"R{i}", EXCISION) + gaf(f"T{i}", TRANSPORT) for i in range(3, 12)]
+    rows += [gaf("R0", REPAIR, qualifier="NOT"), gaf("R1", EXCISION, "IPI")]
+    data = lnpc.load([*cliques, ("R5", "T5")], write("".join(rows)), ontology)
+    result = lnpc.predict(data, "majority")
+    denied, stated, unknown = (data.proteins.index(name) for name in ("R0", "R1", "R2"))
+    column = data.terms.index(EXCISION)
+    assert result.calls[[denied, stated, unknown], column].tolist() == [False, False, True]
+    assert result.probabilities[denied, column] == 0

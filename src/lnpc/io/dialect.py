@@ -6,8 +6,9 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-COMMENT = r"^(?:!|#(?:$|[^A-Z]|[A-Z](?:$|[^A-Z/]))|#[A-Z][A-Za-z]*(?:$|[^A-Za-z/!?]))"
-"""Starts with ! or #, but is no spreadsheet error such as #N/A or #REF!."""
+COMMENT = r"^(?:!|%(?: |$)|#(?:$|[^A-Z]|[A-Z](?:$|[^A-Z/]))|#[A-Z][A-Za-z]*(?:$|[^A-Za-z/!?]))"
+"""Starts with !, % or #, but is no spreadsheet error such as #N/A or #REF!."""
+_WRAPPED = r'"[^"]*"|\{.*\}'  # in quotes, or in the dictionary with which NetworkX ends a row
 PADDING = ' \t"\u200b\u202f\u3000\ufeff\x1a'
 HIDDEN_SEPARATOR, HIDDEN_BREAK = "\x1f", "\x1e"
 
@@ -32,7 +33,7 @@ def separator_of(head: str) -> str:
 
 def _without_content(line: str) -> str:
     """Remove the commas and spaces that cannot be separators."""
-    line = re.sub(r" *([;,]) *", r"\1", re.sub(r'"[^"]*"', "x", line))
+    line = re.sub(r" *([;,]) *", r"\1", re.sub(_WRAPPED, "x", line))
     return re.sub(r"^([^;,]* )(\d+,\d+$|GO:\d.*)", r"\1x", line)
 
 

@@ -21,6 +21,8 @@ _HEADER_WORDS = """
     name names node orf partner pathway prey prot protein proteins query regulator score source src symbol
     synonym synonyms tail target term terms tf to type uniprot v value var vertex weight year
 """
+_PAIRS = {("a", "b"), ("x", "y"), ("u", "v"), ("p1", "p2"), ("g1", "g2"), ("src", "dst")}
+"""Headings that could be names, and so count only over a good many rows of other names."""
 _VOCABULARY = frozenset(_HEADER_WORDS.split())
 
 
@@ -40,7 +42,7 @@ def find_header(
         if clue.is_data:
             break
         if clue.is_header and (clue.has_rows_below or clue is clues[0]):
-            best, above = max(clue, best or clue, key=lambda candidate: candidate.signs), clue.row
+            best, above = max(clue, best or clue, key=lambda candidate: candidate.headings), clue.row
     header = best.row if best else None
     if header is None:
         for clue in clues:
@@ -93,17 +95,25 @@ class _Clues:
     def is_header(self) -> bool:
         if len(self.filled) < min(2, self.usual_width):
             return False
-        if self._names_numbers or self._heads_row_labels:
+        if self._names_numbers or self._heads_row_labels or self._is_usual_pair:
             return True
         if any(map(self._is_known, self._leading)) and not any(map(self._is_heading, self.filled)):
             return False
-        return self.signs >= min(2, self.usual_width) and not self._belongs
+        signs = sum(self._is_heading(i) + self._breaks_pattern(i) for i in self.filled)
+        enough = signs >= min(2, self.usual_width) or (signs > 0 and self._heads_known_names)
+        return enough and not self._belongs
+
+    @property
+    def _heads_known_names(self) -> bool:
+        first = min(self.filled)
+        known_below = any(self._is_known(row.cell(first)) for row in self._below[:5])
+        return self._is_heading(first) and known_below and not self._is_known(self.filled[first])
 
     @cached_property
-    def signs(self) -> int:
-        """Of being a header. A title that divides into more words than there are columns has few."""
-        signs = sum(self._is_heading(i) + self._breaks_pattern(i) for i in self.filled)
-        return signs if len(self.filled) <= self._widest + 1 else min(signs, 2)
+    def headings(self) -> int:
+        """A title that divides into more words than there are columns counts for little."""
+        count = sum(map(self._is_heading, self.filled))
+        return count if len(self.filled) <= self._widest + 1 else min(count, 1)
 
     @cached_property
     def _widest(self) -> int:
@@ -131,10 +141,15 @@ class _Clues:
         """It has a number where the rows below have theirs. pandas numbers its columns, too."""
         if len(self.filled) != self.usual_width or self.row.cells == [str(i) for i in self.filled]:
             return False
-        return any(
-            i > 1 and _is_number(_stem(cell)) and all(map(_is_number, self._stems(i)))
-            for i, cell in self.filled.items()
-        )
+        stems = {i: _stem(cell) for i, cell in self.filled.items() if i > 1}
+        return any(_is_number(stem) and stem in self._stems(i) for i, stem in stems.items())
+
+    @cached_property
+    def _is_usual_pair(self) -> bool:
+        if tuple(map(str.lower, self._leading)) not in _PAIRS or len(self._below) < 5 or self._has_weight:
+            return False
+        short = any(len(cell) < 3 for row in self._below for cell in row.cells[:2] if cell[:1].isalpha())
+        return not (short and len(self._leading[0]) < 3) and not all(map(self._is_familiar, self._leading))
 
     @cached_property
     def _names_numbers(self) -> bool:

@@ -79,6 +79,8 @@ def read_table(sheet: Sheet, is_known: Callable[[str], bool] = lambda name: Fals
     if rows.is_empty():
         raise sheet.error("it has a header but no data")
     table = Table(rows, [i for i in range(width) if rows[str(i)].count()], header, above)
+    if header and sheet.separator == " " and len(header.cells) > table.columns[-1] + 1:
+        table.header = None  # its headings have spaces in them, so they cannot be told apart
     _set_aside_row_numbers(table)
     return table
 

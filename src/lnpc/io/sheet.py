@@ -153,7 +153,7 @@ class Sheet:
         )
         rows = cells.lazy().select(self._clean(pl.col(str(i)), text) for i in used)
         unwanted = pl.all_horizontal(pl.col(str(i)).is_null() for i in used)
-        if "#" in text or "!" in text:
+        if any(mark in text for mark in "#!%"):
             unwanted |= pl.col("0").str.contains(dialect.COMMENT).fill_null(False)
         if header:
             # Files that were joined end to end repeat their header.

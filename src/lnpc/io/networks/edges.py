@@ -1,12 +1,12 @@
 """Edge lists: two identifiers a row, perhaps with a weight, a header and other columns."""
 
 import re
-from dataclasses import replace
 from itertools import combinations
 
 import polars as pl
 
 from lnpc.io.layout import Table, read_table
+from lnpc.io.networks.exports import made_plain
 from lnpc.io.networks.links import NUMBER, UNNAMED, Links, unweighted, weighted
 from lnpc.io.options import Options
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
@@ -27,7 +27,7 @@ def recognises(sheet: Sheet) -> bool:
 
 
 def read(sheet: Sheet, options: Options) -> Links:
-    table = _with_whole_numbers(read_table(sheet))
+    table = made_plain(read_table(sheet))
     _check_is_no_matrix(sheet, table)
     a, b = _ends(sheet, table)
     _check_is_edge_list(sheet, table, a, b)
@@ -40,15 +40,6 @@ def read(sheet: Sheet, options: Options) -> Links:
     rows = sheet.log.drop(rows, pl.any_horizontal(pl.col("a", "b").is_in(PLACEHOLDERS)), UNNAMED, lines=True)
     sheet.log.counts["columns"] = [table.title(i).strip("'") for i in (a, b, weight) if i is not None]
     return unweighted(rows) if weight is None else weighted(sheet, rows, options)
-
-
-def _with_whole_numbers(table: Table) -> Table:
-    """pandas writes the Entrez gene 7157 as 7157.0 if its column ever had a gap."""
-    whole = [i for i in table.columns if table.share(i, r"^\d+(\.0)?$") == 1]
-    floats = [str(i) for i in whole if table.share(i, r"\.0$")]
-    if len(whole) < 2 or not floats:
-        return table
-    return replace(table, rows=table.rows.with_columns(pl.col(floats).str.strip_suffix(".0")))
 
 
 def _separated(sheet: Sheet) -> str:
@@ -121,6 +112,14 @@ def _check_unnamed_columns(sheet: Sheet, table: Table, a: int, b: int, others: l
                 f"column {column + 1} may name proteins too; give a row for each link, "
                 "add a header such as 'source target note', or use --network-format sif",
                 table.rows.drop_nulls(str(column))["line"][0],
+            )
+    if sheet.separator == " " and others and not table.name(others[-1]):
+        longer = table.rows.drop_nulls(str(others[-1]))
+        if 2 * len(longer) < len(table.rows) and table.share(others[-1], NUMBER) < 1:
+            raise sheet.error(
+                "this line has more words than the others; start remarks with #, "
+                "and use tabs if names have spaces",
+                longer["line"][0],
             )
     if sheet.separator == "," and others and not table.name(others[-1]) and len(others) > 1:
         whole, fraction = others[-2:]
