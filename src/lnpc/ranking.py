@@ -1,6 +1,5 @@
 """`rank`: which other proteins are like those of a gene list, and how well does the list hold together?"""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -80,7 +79,8 @@ def rank(
     """
     check_settings(folds, seed)
     rows, missing = match_genes(data, genes, aliases)
-    _check_list(data, genes, rows, missing)
+    if len(rows) == len(data.proteins):
+        raise InputError("the list holds every protein of the network, so none is left to rank")
     prediction = predict(gene_list(data, rows), method, seed=seed)
     metrics, held_out_ranks, p_value = _cross_validate(data, rows, method, prediction.method, folds, seed)
     listed = _named(data, rows).with_columns(links=data.graph.degrees[rows], held_out_rank=held_out_ranks)
@@ -98,17 +98,6 @@ def gene_list(data: Dataset, rows: Ints) -> Dataset:
     labels = sparse.csr_array((np.ones(len(rows)), (rows, np.zeros_like(rows))), (len(data.proteins), 1))
     named = {"symbols": data.symbols, "dubious": data.dubious, "provenance": data.provenance}
     return Dataset(data.graph, labels, data.proteins, ["gene list"], **named)  # type: ignore[arg-type]
-
-
-def _check_list(data: Dataset, genes: Any, rows: Ints, missing: list[tuple[str, str]]) -> None:
-    source = genes if isinstance(genes, str | os.PathLike) else "the list"
-    if not len(rows):
-        raise InputError(
-            f"no gene of {source} is in the network. It has {', '.join(name for name, _ in missing[:3])}; "
-            f"the network has {', '.join(data.proteins[:3])}. --aliases can join two kinds of name"
-        )
-    if len(rows) == len(data.proteins):
-        raise InputError(f"{source} holds every protein of the network, so none is left to rank")
 
 
 def _named(data: Dataset, rows: Ints) -> pl.DataFrame:

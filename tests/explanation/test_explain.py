@@ -175,6 +175,7 @@ def test_the_command_prints_json_with_exact_names(folder, capsys):
     ("words", "message"),
     [
         (["quary"], "Did you mean"),
+        (["query", "GO:0072546"], "--min-proteins"),
         (["query", "repair"], "DNA repair (T1)"),
         (["query", "--top", "0"], "at least one"),
     ],

@@ -1,5 +1,6 @@
 """Find a protein or a term by what a person typed."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
@@ -27,6 +28,11 @@ def find(typed: str, noun: str, identifiers: Sequence[str], names: Sequence[str]
             if places:
                 choices = _listed(places, identifiers, names)
                 raise InputError(f"{typed!r} names {len(places)} {noun}s; give one identifier: {choices}")
+    if noun == "term" and re.fullmatch(r"[a-z]+:\d+", folded):  # a term of a similar number is not similar
+        raise InputError(
+            f"this run has no term {typed!r}. A term is left out if it has too few proteins (--min-proteins) "
+            "or is of another aspect; terms.tsv lists those that were kept"
+        )
     near = _near(folded, identifiers, names)
     if near:
         raise InputError(

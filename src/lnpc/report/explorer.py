@@ -16,6 +16,7 @@ from lnpc.report.page import names, pack, term_values, thousandths
 
 MOST_ROWS = 200_000
 MOST_BYTES = 12_000_000
+ROW_BYTES, PROTEIN_BYTES = 30, 60  # as a rule; the page is made again if it comes out too large
 SOLVER_STEPS = 4e9  # for the models that need a solve for each protein: a few seconds
 CONTRIBUTORS, CORRELATED, KNOWN = 6, 2, 4
 
@@ -30,7 +31,9 @@ class Explorer(NamedTuple):
 
 def explorer(prediction: Prediction, table: pl.DataFrame) -> Explorer:
     """As many of the table's rows as fit: every protein's best, and then the most informative."""
-    ranked, limit = _ranked(prediction.data, table), MOST_ROWS
+    ranked = _ranked(prediction.data, table).head(MOST_ROWS)
+    expected = (ROW_BYTES + PROTEIN_BYTES * ranked["row"].is_first_distinct().to_numpy()).cumsum()
+    limit = int(np.count_nonzero(expected <= MOST_BYTES))
     while True:
         packed = _explorer(prediction, ranked.head(limit))
         if len(packed.packed) <= MOST_BYTES or not limit:

@@ -57,8 +57,8 @@ def pack(values: Mapping[str, Any], numbers: Mapping[str, Any]) -> str:
 
 
 def thousandths(shares: Any) -> Any:
-    """Shares as whole numbers for `pack`; NaN becomes −1."""
-    return np.nan_to_num(np.rint(np.asarray(shares, np.float64) * 1000), nan=-1)
+    """Shares as whole numbers for `pack`, cut short so that the page rounds only once. NaN becomes −1."""
+    return np.nan_to_num(np.floor(np.asarray(shares, np.float64) * 1000 + 1e-4), nan=-1)
 
 
 def names(texts: Sequence[str]) -> list[str]:

@@ -45,7 +45,7 @@ function start(build) {
 const range = (length) => Array.from({ length }, (_, i) => i);
 const number = (count) => count.toLocaleString("en");
 const many = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-const decimal = (thousandths) => (thousandths === NONE ? "–" : (thousandths / 1000).toFixed(2));
+const decimal = (thousandths) => (thousandths === NONE ? "–" : (Math.round(thousandths / 10) / 100).toFixed(2));
 const chance = (thousandths) => (thousandths < 5 ? "<0.01" : thousandths >= 995 ? ">0.99" : decimal(thousandths));
 
 function percent(thousandths) {

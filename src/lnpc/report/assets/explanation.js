@@ -99,8 +99,8 @@ class Explanation {
       html(
         "li",
         {},
-        `${terms.label(data.correlated[place])} (${data.correlatedKnown[place] ? "known" : "predicted"}) `,
-        html("span", { class: "quiet" }, `${number(data.correlatedBoth[place])} of ${number(data.correlatedAmong[place])} such proteins have both`),
+        `${terms.label(data.correlated[place])} (${data.correlatedKnown[place] ? "known" : "predicted"}): `,
+        html("span", { class: "quiet" }, `${number(data.correlatedBoth[place])} of ${number(data.correlatedAmong[place])} have both`),
       ),
     );
     return items.length && [html("h4", {}, "Its correlated functions"), html("ul", { class: "correlated" }, items)];

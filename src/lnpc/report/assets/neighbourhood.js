@@ -1,6 +1,7 @@
 const PICTURE = { width: 420, height: 250 };
 const OUTER = { x: 190, y: 108 };
 const INNER = { x: 116, y: 64 };
+const BENDS = [0, 0.07, -0.07, 0.14, -0.14, 0.21, -0.21, 0.3, -0.3, 0.42, -0.42];
 const LONGEST_LABEL = 10;
 const PICTURE_KEYS = {
   contributor: "Has the function",
@@ -12,7 +13,7 @@ const PICTURE_KEYS = {
 
 /** The protein in the middle, its contributors around it, and between them the partners they share. */
 function neighbourhood(proteins, protein, routes) {
-  const slots = Math.max(routes.length, 4);
+  const slots = routes.length < 3 ? 4 : routes.length;
   const on = (ring, turn) => ({ x: ring.x * Math.sin(turn * 2 * Math.PI), y: -ring.y * Math.cos(turn * 2 * Math.PI) });
   const nodes = new Map([[protein, { x: 0, y: 0, kind: "subject" }]]);
   routes.forEach((route, i) => {
@@ -53,11 +54,8 @@ function edges(protein, routes, nodes) {
   const drawn = new Map();
   const join = (a, b, kind, width = 1) => {
     const [from, to] = [nodes.get(a), nodes.get(b)];
-    // A line across the middle is bent, or it would seem to end at the protein there.
-    const across = a !== protein && Math.hypot(from.x + to.x, from.y + to.y) < 90;
-    const bend = across ? 0.3 : 0;
-    const control = [(from.x + to.x) / 2 + bend * (from.y - to.y), (from.y + to.y) / 2 + bend * (to.x - from.x)];
-    const line = svg("path", { class: kind, d: `M${from.x} ${from.y}Q${control} ${to.x} ${to.y}`, "stroke-width": width });
+    const { x, y } = controlPoint(from, to, [...nodes.values()]);
+    const line = svg("path", { class: kind, d: `M${from.x} ${from.y}Q${x} ${y} ${to.x} ${to.y}`, "stroke-width": width });
     const key = `${Math.min(a, b)} ${Math.max(a, b)}`;
     drawn.delete(key); // so that the strong lines, which come last, lie on top
     drawn.set(key, line);
@@ -74,6 +72,20 @@ function edges(protein, routes, nodes) {
     join(protein, route.protein, "direct", 1.25 + (3 * route.share) / routes[0].share);
   }
   return [...drawn.values()];
+}
+
+/** The least bend that takes a line clear of the other proteins, at which it would seem to end. */
+function controlPoint(from, to, nodes) {
+  const others = nodes.filter((node) => node !== from && node !== to);
+  const controls = BENDS.map((bend) => ({
+    x: (from.x + to.x) / 2 + bend * (from.y - to.y),
+    y: (from.y + to.y) / 2 + bend * (to.x - from.x),
+  }));
+  const clearAt = (control, t) => {
+    const [x, y] = ["x", "y"].map((k) => (1 - t) ** 2 * from[k] + 2 * t * (1 - t) * control[k] + t ** 2 * to[k]);
+    return Math.abs(y) < PICTURE.height / 2 && others.every((node) => Math.abs(node.x - x) > 32 || Math.abs(node.y - y) > 16);
+  };
+  return controls.find((control) => range(24).every((step) => clearAt(control, step / 24))) ?? controls[0];
 }
 
 function pill(name, { x, y, kind }) {

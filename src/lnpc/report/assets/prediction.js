@@ -1,11 +1,15 @@
-/** The rows that match a query. A whole name or identifier shows only its own rows. */
+/** The rows that match a query. A whole name or identifier shows only its own rows; a term's, likeliest first. */
 function matching(data, proteins, terms, rows, query) {
   const whole = words(query).join(" ");
   if (!whole) return rows;
   const matches = (text) => [proteins.match(text), terms.match(text)];
   const grade = ([ofProtein, ofTerm], row) => Math.max(ofProtein[data.protein[row]], ofTerm[data.term[row]]);
   const asWhole = matches(whole);
-  if (asWhole.some((grades) => grades.includes(2))) return rows.filter((row) => grade(asWhole, row) === 2);
+  const [isProtein, isTerm] = asWhole.map((grades) => grades.includes(2));
+  if (isProtein || isTerm) {
+    const own = rows.filter((row) => grade(asWhole, row) === 2);
+    return isProtein ? own : own.sort((a, b) => data.probability[b] - data.probability[a]);
+  }
   const byWord = words(query).map(matches);
   return rows.filter((row) => byWord.every((match) => grade(match, row)));
 }
