@@ -22,17 +22,17 @@ from lnpc.methods.lnpc import fit as fit_lnpc
 
 CELL_FATE = "40"
 
-# As printed in the paper: Table 1's class sizes, and the precision and F1 of Tables 2 and 3.
+# From the paper: Table 1's class sizes, and the precision and F1 of Tables 2 and 3, rounded.
 PUBLISHED_SIZES = {
     "01": 1397, "02": 336, "10": 981, "11": 1009, "12": 476, "14": 1125, "16": 1019, "18": 246, "20": 995,
     "30": 231, "32": 515, "34": 446, "38": 59, "40": 268, "41": 67, "42": 827, "43": 437,
 }  # fmt: skip
 TABLE_2 = [
-    ("majority", "top3", 0.3012, 0.2856),
-    ("iterative-majority", "top3", 0.3092, 0.2169),
-    ("chi-square", "top3", 0.1376, 0.0732),
-    ("functional-flow", "share", 0.1799, 0.1821),
-    ("lnpc", "balanced", 0.4920, 0.4370),
+    ("majority", "top3", 0.301, 0.286),
+    ("iterative-majority", "top3", 0.309, 0.217),
+    ("chi-square", "top3", 0.138, 0.073),
+    ("functional-flow", "share", 0.180, 0.182),
+    ("lnpc", "balanced", 0.492, 0.437),
     ("lnpc", "f1", None, None),
     ("chi-square, unsigned", "top3", None, None),
     *(
@@ -43,8 +43,8 @@ TABLE_2 = [
     ("degree", "f1", None, None),
 ]
 TABLE_3 = [
-    ("lnp", "balanced", 0.3320, 0.3624),
-    ("lnpc", "balanced", 0.4875, 0.4250),
+    ("lnp", "balanced", 0.332, 0.362),
+    ("lnpc", "balanced", 0.488, 0.425),
     ("lnpc, constant W_L", "balanced", None, None),
     *((method, "f1", None, None) for method in ("lnp", "lnpc", "lnpc, constant W_L")),
 ]
@@ -182,7 +182,13 @@ def print_command_times(files):
         return name, seconds, gigabytes, f1["lnpc"], max(f1[method] for method, *_ in TABLE_2[:4])
 
     print("\n`lnpc evaluate` with the paper's six methods and five folds, as a whole command")
-    header = "Set", "Seconds", "Peak GB", "F1 of lnpc", "Best F1 of the four baselines"
+    header = (
+        "Set",
+        "Seconds",
+        "Peak GB",
+        "F1 of lnpc (f1)",
+        "Best F1 of the four baselines (the paper's rules)",
+    )
     print_table(header, (row(name, *pair) for name, pair in files.items()))
 
 

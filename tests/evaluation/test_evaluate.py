@@ -61,6 +61,7 @@ def test_the_breakdowns_cover_everything_once(data, result):
         return table.filter(method="majority")
 
     assert own(result.by_term)["positives"].to_list() == data.term_sizes.tolist()
+    assert own(result.metrics)["proteins"].item() == data.annotated.sum()
     assert own(result.by_term_size)["terms"].sum() == len(data.terms)
     assert own(result.by_degree)["proteins"].sum() == data.annotated.sum()
     pairs = dict(own(result.reliability).group_by("links").agg(pl.sum("pairs")).rows())
@@ -141,6 +142,7 @@ def test_later_scores_only_new_pairs_in_two_cohorts(data):
         ("some earlier label", training.annotated),
     ]:
         scored = (rows & new.any(axis=1))[:, None] & (earlier == 0)
+        assert set(found.metrics.filter(cohort=cohort)["proteins"]) == {scored.any(axis=1).sum()}
         wanted = metrics.average_precision_score(new[scored], probabilities[scored])
         assert found.metrics.filter(method="genemania", cohort=cohort)["micro_ap"].item() == pytest.approx(
             wanted

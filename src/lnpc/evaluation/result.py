@@ -23,8 +23,9 @@ class Evaluation:
     network_weights: Mapping[str, Mapping[str, float]]
     """For each method but the nulls, each network's share. Only the ensemble learns them."""
     metrics: pl.DataFrame
-    """A row for each method and cohort: precision, recall, f1, map, auroc, micro_ap, accuracy, fmax,
-    weighted_fmax, smin, coverage and calibration_error, then their spread over folds as `f1_sd` and so on."""
+    """A row for each method and cohort: the number of `proteins` scored; precision, recall, f1, map, auroc,
+    micro_ap, accuracy, fmax, weighted_fmax, smin, coverage and calibration_error; and their spread over
+    folds, as `f1_sd` and so on."""
     differences: pl.DataFrame
     """For each two methods and each `metric`: `method` minus `versus`, and its 95% interval `low`, `high`."""
     by_fold: pl.DataFrame

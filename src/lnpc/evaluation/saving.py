@@ -66,7 +66,7 @@ def score_into(path: str | os.PathLike[str], predictions: Any, truth: Any, **set
 
 
 def _further_files(settings: Mapping[str, Any]) -> list[dict[str, str]]:
-    given = [(role, settings.get(role)) for role in ("folds", "groups")]
+    given = [(role, settings[role]) for role in ("folds", "groups") if role in settings]
     given += [("predictions", item) for item in by_name(settings.get("predictions")).values()]
     files = [(role, Path(item)) for role, item in given if is_path(item) and Path(item).is_file()]
     return [{"role": role, "name": file.name, "sha256": checksum(file)} for role, file in files]
@@ -74,4 +74,4 @@ def _further_files(settings: Mapping[str, Any]) -> list[dict[str, str]]:
 
 def _write_tables(tables: Mapping[str, pl.DataFrame], folder: Path) -> None:
     for name, table in tables.items():
-        write_tsv(table.with_columns(pl.selectors.float().round_sig_figs(6)), folder / f"{name}.tsv")
+        write_tsv(table, folder / f"{name}.tsv")

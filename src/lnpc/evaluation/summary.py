@@ -14,7 +14,8 @@ def summarize(evaluation: Evaluation) -> list[str]:
     lines, first = [], next(iter(evaluation.boundaries))
     for (cohort,), metrics in evaluation.metrics.group_by("cohort", maintain_order=True):
         folds = len(evaluation.by_fold.filter(method=first, cohort=cohort))
-        lines += ["", f"Proteins: {cohort}" + (f" (means over {folds} folds)" if folds > 1 else "")]
+        averaged = f"; means over {folds} folds" if folds > 1 else ""
+        lines += ["", f"Proteins scored: {metrics['proteins'][0]:,} ({cohort}){averaged}"]
         lines += _aligned(metrics.select("method", *SHOWN))
         differences = evaluation.differences.filter(method=first, cohort=cohort, metric="map").drop_nulls()
         if len(differences) and first not in NULLS:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lnpc.arrays import Mask
 from lnpc.dataset import Dataset
 from lnpc.evaluation import measures
 from lnpc.evaluation.by_protein import TENTHS, Tenths
@@ -25,10 +26,12 @@ class Tally:
     def __init__(self, data: Dataset) -> None:
         self._data = data
         self._pieces: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._scored: dict[str, Mask] = defaultdict(lambda: np.zeros(len(data.proteins), bool))
 
     def add(self, method: str, repeat: int, fold: int, case: Case, answers: Answers) -> dict[str, Any]:
         """Measure one case, and return the key under which it is kept."""
         key = {"method": method, "cohort": case.cohort, "repeat": repeat, "fold": fold, "aspect": case.aspect}
+        self._scored[case.cohort][case.rows] = True
         terms = {"column": case.columns, "positives": answers.truth.sum(axis=0)}
         self._keep("terms", key, terms | measures.measure_terms(answers))
         whole = measures.measure_proteins(answers)
@@ -55,7 +58,9 @@ class Tally:
 
     def metrics(self) -> pl.DataFrame:
         spread = pl.col(METRICS).std().name.suffix("_sd")
-        return self.by_fold().group_by(_WHO, maintain_order=True).agg(pl.col(METRICS).mean(), spread)
+        means = self.by_fold().group_by(_WHO, maintain_order=True).agg(pl.col(METRICS).mean(), spread)
+        counts = {cohort: int(mask.sum()) for cohort, mask in self._scored.items()}
+        return means.insert_column(len(_WHO), pl.col("cohort").replace_strict(counts).alias("proteins"))
 
     def by_aspect(self) -> pl.DataFrame:
         return _mean(self._within_folds(*_WHO, "aspect"), (*_WHO, "aspect"), METRICS)

@@ -1,6 +1,7 @@
 """FS-Weight (Chua 2006): first and second neighbours vote, each with its functional similarity.
 
 A term scores its share of the annotated voters' weight.
+
 S(u, v) is the product over both directions of 2c / (|Nᵤ∖Nᵥ| + 2c + λᵤ), where N includes the protein,
 c = |Nᵤ∩Nᵥ| and λᵤ = max(0, mean degree − |Nᵤ|). Link weights are ignored. Hubs make S nearly dense, so
 each of its rows is worked out when it is needed, and never stored.
