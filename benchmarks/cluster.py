@@ -8,24 +8,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import polars as pl
-from common import print_table, run_command
-from scipy import sparse
+from common import print_table, run_command, write_files
 
 import lnpc
 from lnpc.methods import DEFAULT_METHOD
-
-
-def write_genome(folder: Path, name: str, data: lnpc.Dataset) -> None:
-    proteins, terms = pl.Series(data.proteins), pl.Series(data.terms)
-    first, second, weights = sparse.find(sparse.triu(data.adjacency))
-    rows, columns = data.labels.nonzero()
-    tables = {
-        "network": {"a": proteins.gather(first), "b": proteins.gather(second), "weight": weights},
-        "labels": {"protein": proteins.gather(rows), "term": terms.gather(columns)},
-    }
-    for kind, table in tables.items():
-        pl.DataFrame(table).write_csv(folder / f"{name}.{kind}.tsv", separator="\t", include_header=False)
 
 
 def write_manifest(path: Path, names: list[str]) -> Path:
@@ -58,7 +44,7 @@ def main() -> None:
     names = [f"genome{number}" for number in range(arguments.genomes)]
     with tempfile.TemporaryDirectory() as scratch:
         for seed, name in enumerate(names):
-            write_genome(Path(scratch), name, lnpc.example(arguments.proteins, arguments.terms, seed=seed))
+            write_files(Path(scratch), name, lnpc.example(arguments.proteins, arguments.terms, seed=seed))
         print(f"{len(names)} genomes of {arguments.proteins:,} proteins and {arguments.terms} terms")
         header = "Run", "Seconds", "Genomes an hour", "Speed-up"
         print_table(header, measure(Path(scratch), names, arguments.method))

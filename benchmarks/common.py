@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+import polars as pl
+from scipy import sparse
+
 import lnpc
 
 Result = TypeVar("Result")
@@ -38,6 +41,20 @@ def prepared_files(name: str) -> tuple[Path, Path]:
 def prepared(name: str) -> lnpc.Dataset:
     """A prepared set with all its terms, as they are listed."""
     return lnpc.load(*prepared_files(name), min_proteins=1)
+
+
+def write_files(folder: Path, name: str, data: lnpc.Dataset) -> tuple[str | Path, ...]:
+    """Write a network and its labels; return the command's words for them."""
+    proteins, terms = pl.Series(data.proteins), pl.Series(data.terms)
+    first, second, weights = sparse.find(sparse.triu(data.adjacency))
+    rows, columns = data.labels.nonzero()
+    tables = {
+        "network": {"a": proteins.gather(first), "b": proteins.gather(second), "weight": weights},
+        "labels": {"protein": proteins.gather(rows), "term": terms.gather(columns)},
+    }
+    for kind, table in tables.items():
+        pl.DataFrame(table).write_csv(folder / f"{name}.{kind}.tsv", separator="\t", include_header=False)
+    return "-n", folder / f"{name}.network.tsv", "-a", folder / f"{name}.labels.tsv"
 
 
 def timed(work: Callable[[], Result]) -> tuple[float, Result]:
