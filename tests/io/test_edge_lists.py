@@ -177,4 +177,4 @@ def test_placeholders_are_no_proteins_and_dates_are_reported(write):
     data = lnpc.load(write("A\tB\n-\tB\n#N/A\tA\n2-Sep\tA\n"))
     assert data.proteins == ("2-Sep", "A", "B")
     assert data.provenance["left_out"][0]["lines"] == [2, 3]
-    assert "(2-Sep) were probably changed by a spreadsheet" in data.provenance["notes"][0]
+    assert "1 identifier (2-Sep) probably changed by a spreadsheet" in data.provenance["notes"][0]

@@ -13,7 +13,7 @@ from lnpc.arrays import Ints, Sparse
 from lnpc.errors import InputError
 from lnpc.io.formats import reader_for
 from lnpc.io.identifiers import CASELESS, CHANGED_BY_SPREADSHEET, DATE, Aliases, Index
-from lnpc.io.log import Log
+from lnpc.io.log import Log, counted
 from lnpc.io.names import NO_NAMES
 from lnpc.io.networks.links import Links
 from lnpc.io.objects import is_table, open_sheet, several
@@ -73,7 +73,7 @@ def examples(names: pl.Series) -> str:
 def note_dates(log: Log, names: pl.Series) -> None:
     dates = names.filter(names.str.contains(DATE))
     if len(dates):
-        log.note(f"{len(dates):,} identifiers ({examples(dates)}) were {CHANGED_BY_SPREADSHEET}")
+        log.note(f"it has {counted(len(dates), 'identifiers')} ({examples(dates)}) {CHANGED_BY_SPREADSHEET}")
 
 
 def _is_network(value: Any) -> bool:
@@ -132,7 +132,7 @@ def _already_known(network: Network, index: Index, first: Network) -> dict[str, 
     ):
         raise InputError(
             f"{log.name} ({examples(network.proteins)}) and {first.log.name} ({examples(first.proteins)}) "
-            f"share {len(found):,} proteins; if they are of one species, "
+            f"share {counted(len(found), 'proteins')}; if they are of one species, "
             "give --aliases to connect their identifiers"
         )
     log.counts["shared"] = len(found)

@@ -10,6 +10,8 @@ COMMENT = r"^(?:!|%(?: |$)|#(?:$|[^A-Z]|[A-Z](?:$|[^A-Z/]))|#[A-Z][A-Za-z]*(?:$|
 """Starts with !, % or #, but is no spreadsheet error such as #N/A or #REF!."""
 _WRAPPED = r'"[^"]*"|\{.*\}'  # in quotes, or in the dictionary with which NetworkX ends a row
 PADDING = ' \t"\u200b\u202f\u3000\ufeff\x1a'
+SINGLE_QUOTED = r"^[(\[]*'([^']*)'[)\]]*$"
+"""A whole cell in single quotes, perhaps at the end of a printed tuple. A prime, as in beta'COP, is not."""
 HIDDEN_SEPARATOR, HIDDEN_BREAK = "\x1f", "\x1e"
 
 

@@ -16,13 +16,14 @@ WIDEST = 40
 _TITLE_ROWS = 30
 _HEADER_WORDS = """
     accession alias aliases annotation annotations aspect bait category class cluster code col column
-    confidence description dst ensembl entrez entry evidence from funcat function functions gene geneid genes
-    go goid group head id identifier ids index interaction interactor label labels locus member members module
-    name names node orf partner pathway prey prot protein proteins query regulator score source src symbol
-    synonym synonyms tail target term terms tf to type uniprot v value var vertex weight year
+    confidence description dst edges ensembl entrez entry evidence from funcat function functions gene geneid
+    genes go goid group head id identifier ids index interaction interactions interactor kinase label labels
+    ligand links locus member members module name names network node orf partner pathway prey prot protein
+    proteins query receptor regulator score source src substrate symbol synonym synonyms tail target term
+    terms tf to type uniprot v value var vertex weight year
 """
 _PAIRS = {("a", "b"), ("x", "y"), ("u", "v"), ("p1", "p2"), ("g1", "g2"), ("src", "dst")}
-"""Headings that could be names, and so count only over a good many rows of other names."""
+"""Headings that could be names, and so count only over rows of other names."""
 _VOCABULARY = frozenset(_HEADER_WORDS.split())
 
 
@@ -32,14 +33,19 @@ def find_header(
     """The header, and the last row that is not data."""
     if sheet.named_columns is not None:
         header = sheet.head[0] if sheet.named_columns else None
-        numbered = header and all(re.fullmatch(r"(column )?\d+", name) for name in header.names)
-        return None if numbered else header, header
+        if header and _Clues(header, sheet.sample[1:], rows, is_known).is_lost_row:
+            sheet.log.note(
+                f"its column names ({_shown(header)}) look like data and were not used; "
+                "if the table has no header, read it without one"
+            )
+        return header, header
     sample = sheet.sample
     clues = [_Clues(row, sample[i + 1 :], rows, is_known) for i, row in enumerate(sample[:_TITLE_ROWS])]
     best: _Clues | None = None
     above = None
     for clue in clues:
-        if clue.is_data:
+        # Files that were joined end to end repeat their header.
+        if clue.is_data or (best and clue.row.cells == best.row.cells):
             break
         if clue.is_header and (clue.has_rows_below or clue is clues[0]):
             best, above = max(clue, best or clue, key=lambda candidate: candidate.headings), clue.row
@@ -51,10 +57,22 @@ def find_header(
             above = clue.row
             header = above if len(clue.filled) == clue.usual_width > 1 else None
     if above and (header is None or above != sample[0] or not clues[0].is_header):
+        sheet.log.note(f"the data were taken to start after line {above.line} ({_shown(above)})")
+    if above is None and sheet.log.role == "network" and clues[0].stands_apart:
         sheet.log.note(
-            f"the data were taken to start after line {above.line} ({' '.join(above.cells)[:60]!r})"
+            f"line {sample[0].line} ({_shown(sample[0])}) was read as a link, though neither name recurs; "
+            "if it is a header or title, start it with #"
         )
     return header or _commented_header(sheet), above
+
+
+def is_plain_heading(name: object) -> bool:
+    """Whether a name is made of nothing but the words of headers, as `gene_id` is."""
+    return isinstance(name, str) and set(re.split("[ _]", name.lower())) <= _VOCABULARY
+
+
+def _shown(row: Row) -> str:
+    return repr(" ".join(row.cells)[:60])
 
 
 def _commented_header(sheet: Sheet) -> Row | None:
@@ -89,19 +107,31 @@ class _Clues:
     def is_data(self) -> bool:
         """Its first cells look like those below, and nothing marks it as a header."""
         familiar = len(self.filled) > 1 and all(map(self._is_familiar, self._leading))
-        return (familiar or self._has_weight) and not (self._names_numbers or self._heads_row_labels)
+        return (familiar or self._has_weight) and not self._is_marked_as_header
 
     @cached_property
     def is_header(self) -> bool:
         if len(self.filled) < min(2, self.usual_width):
             return False
-        if self._names_numbers or self._heads_row_labels or self._is_usual_pair:
+        if self._is_marked_as_header or self._is_usual_pair:
             return True
         if any(map(self._is_known, self._leading)) and not any(map(self._is_heading, self.filled)):
             return False
         signs = sum(self._is_heading(i) + self._breaks_pattern(i) for i in self.filled)
         enough = signs >= min(2, self.usual_width) or (signs > 0 and self._heads_known_names)
         return enough and not self._belongs
+
+    @property
+    def stands_apart(self) -> bool:
+        """Nothing speaks for its being data, or against."""
+        return len(self._below) > 1 and not (self.is_data or self._belongs)
+
+    @property
+    def is_lost_row(self) -> bool:
+        """pandas takes the first row for column names, unless it is told otherwise."""
+        if any(len(cell) < 3 or _words(cell) for cell in self._leading):
+            return False
+        return self.is_data or self._belongs or any(map(self._is_known, self._leading))
 
     @property
     def _heads_known_names(self) -> bool:
@@ -128,7 +158,7 @@ class _Clues:
             map(str.upper, self._leading)
         ):
             return False
-        if len(self.filled) == 1 < self.usual_width or self.row.cells == [str(i) for i in self.filled]:
+        if len(self.filled) == 1 < self.usual_width or self._counts_columns:
             return True
         kinds = {_kind(cell) for row in self._below for cell in row.cells[:3]}
         odd = [_kind(cell) not in kinds for cell in self._leading]
@@ -136,17 +166,27 @@ class _Clues:
         marked = any(self._is_heading(i) or self._breaks_pattern(i) for i in self.filled)
         return (all(odd) and (prose or len(self._below) >= 20)) or (any(odd) and marked)
 
+    @property
+    def _is_marked_as_header(self) -> bool:
+        over_names = self._counts_columns and self._below and not any(map(_is_number, self._stems(0)))
+        return bool(over_names) or self._names_numbers or self._heads_row_labels
+
+    @property
+    def _counts_columns(self) -> bool:
+        """pandas numbers the columns that have no names."""
+        return self.row.cells == [str(i) for i in self.filled]
+
     @cached_property
     def _has_weight(self) -> bool:
-        """It has a number where the rows below have theirs. pandas numbers its columns, too."""
-        if len(self.filled) != self.usual_width or self.row.cells == [str(i) for i in self.filled]:
+        """It has a number where the rows below have theirs."""
+        if len(self.filled) != self.usual_width or self._counts_columns:
             return False
         stems = {i: _stem(cell) for i, cell in self.filled.items() if i > 1}
         return any(_is_number(stem) and stem in self._stems(i) for i, stem in stems.items())
 
     @cached_property
     def _is_usual_pair(self) -> bool:
-        if tuple(map(str.lower, self._leading)) not in _PAIRS or len(self._below) < 5 or self._has_weight:
+        if tuple(map(str.lower, self._leading)) not in _PAIRS or len(self._below) < 2 or self._has_weight:
             return False
         short = any(len(cell) < 3 for row in self._below for cell in row.cells[:2] if cell[:1].isalpha())
         return not (short and len(self._leading[0]) < 3) and not all(map(self._is_familiar, self._leading))

@@ -10,7 +10,7 @@ import polars as pl
 from lnpc.io.headers import WIDEST, find_header
 from lnpc.io.sheet import Row, Sheet
 
-_INDEX_NAMES = r"|index|idx|row|row (number|no|id)|no|nr|n|id|number|unnamed 0|column 0|x"
+_INDEX_NAMES = r"|index|idx|row|row (number|no|id)|no|nr|n|id|number|unnamed 0|x"
 
 
 @dataclass
@@ -81,7 +81,12 @@ def read_table(sheet: Sheet, is_known: Callable[[str], bool] = lambda name: Fals
     table = Table(rows, [i for i in range(width) if rows[str(i)].count()], header, above)
     if header and sheet.separator == " " and len(header.cells) > table.columns[-1] + 1:
         table.header = None  # its headings have spaces in them, so they cannot be told apart
-    _set_aside_row_numbers(table)
+    # The names that pandas and Polars give by default say nothing, but for the gap above the row numbers.
+    nameless = header and all(re.fullmatch(r"(col(umn)? ?)?\d+|", name) for name in header.names)
+    if not (nameless and table.name(0)):
+        _set_aside_row_numbers(table)
+    if nameless:
+        table.header = None
     return table
 
 

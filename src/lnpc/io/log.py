@@ -1,5 +1,6 @@
 """The account of one file: what it was, and what was left out of it and why."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,8 +44,16 @@ class Log:
 
     def reasons(self) -> str:
         """What was left out, for the message that nothing remains."""
-        listed = "; ".join(f"{entry['count']:,} {what}" for what, entry in self.left_out.items())
+        listed = "; ".join(counted(entry["count"], what) for what, entry in self.left_out.items())
         return f" (left out: {listed})" if listed else ""
+
+
+def counted(number: int, plural: str) -> str:
+    """`2 rows that are blank`, but `1 row that is blank`."""
+    if number != 1:
+        return f"{number:,} {plural}"
+    singular = re.sub(r"s\b", "", plural, count=1)
+    return "1 " + re.sub(r"^(\D*?)that are ", r"\1that is ", singular).replace("that say ", "that says ")
 
 
 def provenance_of(logs: list[Log]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import polars as pl
 from lnpc.io.alignment import examples, note_dates
 from lnpc.io.annotations.statements import Statements
 from lnpc.io.identifiers import Index, Matches
+from lnpc.io.log import counted
 from lnpc.io.names import SYMBOL
 from lnpc.io.networks.links import UNNAMED
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
@@ -102,6 +103,7 @@ def _check_enough(sheet: Sheet, owners: pl.Series, matches: Matches, index: Inde
     how_many = f"only {matched:,}" if matched else "none"
     unmatched = matches.missing["owner"] if len(matches.missing) else owners
     raise sheet.error(
-        f"{how_many} of its {len(owners):,} identifiers match the network. It has {examples(unmatched)}; "
-        f"the network has {examples(index.proteins)}. {mend} {setting.advice}".rstrip()
+        f"{how_many} of its {counted(len(owners), 'identifiers')} match the network. "
+        f"It has {examples(unmatched)}; the network has {examples(index.proteins)}. "
+        f"{mend} {setting.advice}".rstrip()
     )

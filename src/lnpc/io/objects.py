@@ -1,18 +1,22 @@
 """Paths and Python objects alike as sheets, so that frames follow the same rules as files."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
 
 from lnpc.errors import InputError
+from lnpc.io.headers import is_plain_heading
 from lnpc.io.sheet import Sheet
 from lnpc.io.source import Source, is_path, open_source
 from lnpc.io.workbook import tab_separated
 
+_PROTEIN_COLUMN = r"(?i)(gene|protein|orf|locus|node|symbol|entrez|uniprot)s?([ _](id|name|symbol))?|id"
+
 
 def open_sheet(given: Any, role: str) -> Sheet:
-    """A path, a pandas or Polars frame, a NetworkX graph, a dictionary, or rows as tuples."""
+    """A path, a pandas or Polars frame, a NetworkX graph, a dictionary, or a list of rows."""
     if is_path(given):
         return Sheet(open_source(given), role)
     if isinstance(given, pl.LazyFrame):
@@ -24,10 +28,17 @@ def open_sheet(given: Any, role: str) -> Sheet:
             given = given.reset_index()  # pandas users often keep the proteins there
         return _sheet_of(_frame_cells(given), role, [str(name) for name in given.columns])
     if hasattr(given, "items"):
+        if _holds_columns(given, role):
+            return _sheet_of(_cells_of(list(zip(*given.values(), strict=True))), role, list(given))
         return _sheet_of(_cells_of(_dictionary_rows(given)), role, None)
     if isinstance(given, Iterable) and not hasattr(given, "nnz"):
         rows = list(given)
+        if _are_records(rows):
+            names = list(rows[0])
+            return _sheet_of(_cells_of([[row[name] for name in names] for row in rows]), role, names)
         if all(_is_collection(row) for row in rows):
+            if len(rows) > 1 and _are_headings(rows[0], rows[1:], role):
+                return _sheet_of(_cells_of(rows[1:]), role, list(rows[0]))
             return _sheet_of(_cells_of(rows), role, None)
     raise InputError(
         f"the {role} must be a path, data frame, graph, dictionary or list of rows, "
@@ -39,7 +50,7 @@ def several(given: Any) -> list[Any]:
     """One input, or a list of them, as a list. A list of tuples is one table."""
     if given is None:
         return []
-    if isinstance(given, list | tuple) and all(map(is_table, given)):
+    if isinstance(given, list | tuple) and all(map(is_table, given)) and not _are_records(given):
         return list(given)
     return [given]
 
@@ -49,6 +60,35 @@ def is_table(given: Any) -> bool:
     if isinstance(given, list | tuple):
         return bool(given) and all(isinstance(row, list | tuple) for row in given)
     return is_path(given) or any(hasattr(given, sign) for sign in ("columns", "edges", "items"))
+
+
+def _are_records(rows: Any) -> bool:
+    """Dictionaries with the same keys are rows, as `csv.DictReader` gives them, and not several tables."""
+    if len(rows) < 2 or not all(isinstance(row, Mapping) and row.keys() == rows[0].keys() for row in rows):
+        return False
+    return all(isinstance(key, str) for key in rows[0]) and not all(map(_is_collection, rows[0].values()))
+
+
+def _holds_columns(given: Any, role: str) -> bool:
+    """Tells `{"source": [...], "target": [...]}` from a dictionary of partners or of terms."""
+    if not isinstance(given, Mapping) or not all(map(_is_collection, given.values())):
+        return False
+    return _are_headings(given, given.values(), role) and len(set(map(len, given.values()))) == 1
+
+
+def _are_headings(names: Any, groups: Iterable[Any], role: str) -> bool:
+    """Whether these are the names of columns, with `groups` of cells under them."""
+    if len(names) < 2:
+        return False
+    if role == "network":
+        # `gene1` and `gene2` are proteins if `gene3` is one.
+        return all(map(_heads_links, names)) and not any(any(map(_heads_links, cells)) for cells in groups)
+    # `kinase` and `receptor` may be terms, but not beside a column of proteins.
+    return all(map(is_plain_heading, names)) and any(re.fullmatch(_PROTEIN_COLUMN, name) for name in names)
+
+
+def _heads_links(name: Any) -> bool:
+    return isinstance(name, str) and is_plain_heading(re.sub(r"[ _]?[\dAB]$|[ _][ab]$", "", name))
 
 
 def _sheet_of(cells: pl.DataFrame, role: str, names: list[str] | None) -> Sheet:
@@ -113,6 +153,8 @@ def _cells_of(rows: list[Any]) -> pl.DataFrame:
 
 
 def _text(value: Any) -> str | None:
+    if isinstance(value, Mapping):  # an edge's attributes
+        return str(_weight(value))
     if _is_collection(value):
         return "|".join(map(str, value))
     return None if value is None else str(value)

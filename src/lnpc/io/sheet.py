@@ -13,7 +13,7 @@ from lnpc.io import dialect, limits
 from lnpc.io.log import Log
 from lnpc.io.source import Source
 
-PLACEHOLDERS = ["-", "--", "–", "—", "?", ".", "#", "N/A", "n/a", "#N/A", "#REF!", "#NAME?", "#VALUE!"]
+PLACEHOLDERS = [*"-–—?.#", "--", "---", "N/A", "n/a", "#N/A", "#REF!", "#NAME?", "#VALUE!"]
 """What files put for "nothing". NA, nan and null are not among them: they are genes."""
 
 _HEAD_ROWS = 1000
@@ -58,6 +58,8 @@ class Sheet:
             line = line.rstrip(dialect.PADDING + self.separator)
             if line:
                 cells = [cell.strip(dialect.PADDING) for cell in line.split(self.separator)]
+                if self._has_single_quotes:
+                    cells = [re.sub(dialect.SINGLE_QUOTED, r"\1", cell) for cell in cells]
                 rows.append(
                     Row(number, [cell.replace(dialect.HIDDEN_SEPARATOR, self.separator) for cell in cells])
                 )
@@ -124,6 +126,10 @@ class Sheet:
                 line = found["line"][0] if "line" in found.columns else None
                 raise self.error(f"{name.replace(dialect.HIDDEN_BREAK, ' ')[:60]!r} {cause}", line)
 
+    @cached_property
+    def _has_single_quotes(self) -> bool:
+        return re.search(r"[\s,;|(\[]'", f"\n{self.source.head}") is not None
+
     def _blocks(self) -> Iterator[tuple[int, str]]:
         first = 1
         for text in _read_ahead(dialect.regular(block, self.separator) for block in self.source.blocks()):
@@ -176,6 +182,8 @@ class Sheet:
         # Looking for each kind of padding in the block is far quicker than stripping every cell.
         if any(mark in text for mark in dialect.PADDING.replace(self.separator, "")):
             cell = cell.str.strip_chars(dialect.PADDING)
+        if self._has_single_quotes:
+            cell = cell.str.replace(dialect.SINGLE_QUOTED, "$1")
         if dialect.HIDDEN_SEPARATOR in text:
             cell = cell.str.replace_all(dialect.HIDDEN_SEPARATOR, self.separator, literal=True)
         return pl.when(cell != "").then(cell)

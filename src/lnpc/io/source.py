@@ -65,7 +65,10 @@ class Source:
                 rest = stream.readline(limits.LINE_BYTES)
                 total += len(text) + len(rest)
                 if "\0" in text:
-                    raise self.error("this is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'")
+                    raise self.error(
+                        "this is not UTF-8 text, gzip or zip; unpack it or, in a spreadsheet, "
+                        "save it as 'CSV UTF-8'"
+                    )
                 if len(rest) == limits.LINE_BYTES:
                     raise self.error(f"a line is longer than the limit of {limits.LINE_BYTES >> 20} MB")
                 if total > most:

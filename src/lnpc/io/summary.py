@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lnpc.dataset import Dataset
+from lnpc.io.log import counted
 
 _LINES_SHOWN = 10
 
@@ -31,13 +32,13 @@ def counts(data: Dataset) -> dict[str, Any]:
 def describe(data: Dataset) -> list[str]:
     """The lines that `inspect`, run summaries and reports show."""
     sizes, provenance = counts(data), data.provenance
-    lines = ["{proteins:,} proteins, {links:,} links".format(**sizes)]
+    lines = [f"{counted(sizes['proteins'], 'proteins')}, {counted(sizes['links'], 'links')}"]
     if data.terms:
-        lines[0] += ", {terms:,} terms, {annotated:,} annotated proteins".format(**sizes)
+        lines[0] += f", {_terms(sizes)}"
     if provenance.get("synthetic"):
         lines[0] += " (synthetic)"
     for aspect, size in sizes["aspects"].items():
-        lines.append(f"  aspect {aspect}: {size['terms']:,} terms, {size['annotated']:,} annotated proteins")
+        lines.append(f"  aspect {aspect}: {_terms(size)}")
     for key, what in (("isolated", "proteins without a link"), ("dubious", "dubious ORFs")):
         if sizes[key]:
             lines.append(f"  {what}: {sizes[key]:,}")
@@ -50,20 +51,26 @@ def describe(data: Dataset) -> list[str]:
     return lines + [f"Note: {note}" for note in provenance.get("notes", ())]
 
 
+def _terms(sizes: Mapping[str, Any]) -> str:
+    return f"{counted(sizes['terms'], 'terms')}, {counted(sizes['annotated'], 'annotated proteins')}"
+
+
 def _file_line(file: Mapping[str, Any]) -> str:
     kind = ", ".join(
         filter(None, [file["format"], file.get("release"), file.get("taxon") and f"taxon {file['taxon']}"])
     )
     facts = []
     if "links" in file:
-        facts.append(f"{file['links']:,} links among {file['proteins']:,} proteins")
+        facts.append(f"{counted(file['links'], 'links')} among {file['proteins']:,} proteins")
     if file.get("repeats"):
-        facts.append(f"{file['repeats']:,} repeats merged")
+        facts.append(counted(file["repeats"], "repeats merged"))
     if "shared" in file:
-        facts.append(f"{file['shared']:,} proteins shared with earlier networks")
+        facts.append(counted(file["shared"], "proteins shared with earlier networks"))
     if "matched" in file:
         routes = ", ".join(f"{count:,} by {route}" for route, count in file["routes"].items())
-        facts.append(f"{file['matched']:,} of {file['identifiers']:,} identifiers matched ({routes})")
+        facts.append(
+            f"{file['matched']:,} of {counted(file['identifiers'], 'identifiers')} matched ({routes})"
+        )
     facts += [f"{key} {', '.join(file[key])}" for key in ("channels", "columns") if key in file]
     return f"{file['role'].capitalize()} {file['name']} ({kind}){': ' if facts else ''}{'; '.join(facts)}"
 
@@ -82,4 +89,4 @@ def _left_out_line(entry: Mapping[str, Any]) -> str:
     lines = entry["lines"][:_LINES_SHOWN]
     more = ", …" if entry["count"] > len(lines) else ""
     where = f" (line{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines))}{more})" if lines else ""
-    return f"  left out: {entry['count']:,} {entry['what']}{where}"
+    return f"  left out: {counted(entry['count'], entry['what'])}{where}"

@@ -11,7 +11,7 @@ from lnpc.errors import InputError
 from lnpc.io.alignment import examples
 from lnpc.io.annotations.statements import GO_ID
 from lnpc.io.layout import share_of
-from lnpc.io.log import Log
+from lnpc.io.log import Log, counted
 from lnpc.io.objects import open_sheet
 from lnpc.io.ontology import Ontology, funcat, ontology_in
 from lnpc.io.ontology.terms import GO_ROOTS, parent_matrix
@@ -87,19 +87,18 @@ def current_terms(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology) -> pl.Da
     release = f"the ontology{f' of {ontology.release}' if ontology.release else ''}"
     if len(unknown) == len(given) or len(unknown) > max(20, len(given) / 2):
         raise sheet.error(
-            f"{len(unknown):,} of its {len(given):,} terms ({examples(unknown)}) are not in {release} "
-            f"({examples(pl.Series(ontology.terms))}). "
+            f"{len(unknown):,} of its {counted(len(given), 'terms')} ({examples(unknown)}) "
+            f"are not in {release} ({examples(pl.Series(ontology.terms))}). "
             "Give the full ontology of these terms; a slim goes with --slim"
         )
     for dropped, why in (
         (obsolete, f"obsolete, with no successor, in {release}"),
         (unknown.to_list(), f"not in {release}"),
     ):
-        rows = sheet.log.drop(
-            rows, pl.col("term").is_in(dropped), f"annotations to {len(dropped):,} terms that are {why}"
-        )
+        what = f"annotations to {counted(len(dropped), f'terms that are {why}')}"
+        rows = sheet.log.drop(rows, pl.col("term").is_in(dropped), what)
     if moved := sum(term in ontology.alternatives for term in given) - len(obsolete):
-        sheet.log.note(f"{moved:,} old terms were replaced by their successors in {release}")
+        sheet.log.note(f"{counted(moved, 'old terms')} moved to current ones in {release}")
     return rows.join(terms, on="term")
 
 

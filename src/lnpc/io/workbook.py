@@ -22,8 +22,9 @@ def as_text(name: str, stored: bytes, wanted: str | None) -> bytes:
     """The wanted sheet, or the only one that holds a table. A row of the sheet is a line of the text."""
     import fastexcel
 
-    if not stored.startswith(_OLD_EXCEL):
-        _check_size(name, stored)
+    if stored.startswith(_OLD_EXCEL):
+        raise InputError(f"{name}: this is an old .xls or a locked workbook; save it as .xlsx or 'CSV UTF-8'")
+    _check_size(name, stored)
     try:
         book = fastexcel.read_excel(stored)
         sheets = {

@@ -119,8 +119,16 @@ def check_columns(sheet: Sheet, table: Table, term: int, extras: list[int], fits
             )
     terms, numbered = table.values(term).n_unique(), table.share(term, r"^\d+$") > 0.5
     proteins = max(table.values(i).n_unique() for i in fits)
-    like_proteins = min(sorted(fits.values())[-2], fits.get(term, 0)) > 0.8
+    like_proteins = sorted(fits.values())[-2] >= 0.5 and fits.get(term, 0) > 0.6
     # Class numbers may all happen to be Entrez genes too, but they are few.
     few_numbers = numbered and terms <= max(100, proteins / 2)
     if like_proteins and not few_numbers and not re.search(_TERM_WORDS, table.name(term)):
-        raise sheet.error("both columns name proteins; networks go with -n, and annotations with -a", line)
+        raise sheet.error(
+            "both columns name proteins; networks go with -n, "
+            "and annotations need a row for each protein and term",
+            line,
+        )
+    if table.share(term, r"^0[.,]\d+$") > 0.5:
+        raise sheet.error(
+            f"column {table.title(term)} holds fractions where terms belong; networks go with -n", line
+        )

@@ -21,6 +21,7 @@ from lnpc.io.options import Options
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
 
 _AROUND_ITEMS = " '\"[]"  # as where pandas has saved a column of lists
+_NO_TERM = r"^(NA|(?i:|nan|none|null|unknown|unclassified|unannotated))$"
 
 
 def recognises(sheet: Sheet, index: Index | None = None) -> bool:
@@ -43,9 +44,9 @@ def read(sheet: Sheet, options: Options, index: Index) -> Statements:
     check_columns(sheet, table, terms[0], extras, fits)
     sheet.log.counts["columns"] = [table.title(i).strip("'") for i in (protein, *terms)]
     rows = table.rows.select("line", protein=str(protein), **{name: str(i) for name, i in details.items()})
-    # Without a header, a list of proteins or of terms may fill the rest of the row.
+    # Where no heading says otherwise, a list of proteins or of terms may fill the rest of the row.
     following = next((i for i in extras if i > max(protein, terms[0])), 0)
-    runs_on = following and not (table.header or details or options.term_column)
+    runs_on = following and not (table.name(following) or details or options.term_column)
     if runs_on and protein > terms[0] and _continue_proteins(table, protein, following, fits):
         rows = _cells_from(sheet, table, protein).rename({"cell": "protein"})
     if runs_on and protein < terms[0] and _continue_terms(sheet, table, protein, terms[0], following):
@@ -67,7 +68,7 @@ def _continue_proteins(table: Table, protein: int, following: int, fits: dict[in
 
 
 def _continue_terms(sheet: Sheet, table: Table, protein: int, term: int, following: int) -> bool:
-    """Whether the cells after the first term, in a table without a header, are more terms."""
+    """Whether the cells after the first term, in columns without a heading, are more terms."""
     if any(table.share(term, shape) > 0.5 for shape in (ANY_GO_ID, f"^{CODE}$")):
         shape = ANY_GO_ID if table.share(term, ANY_GO_ID) else f"^{CODE}$"
         return table.share(following, shape) > 0.5
@@ -79,12 +80,14 @@ def _continue_terms(sheet: Sheet, table: Table, protein: int, term: int, followi
         return False
     prose = table.share(following, " ") > table.share(term, " ") + 0.5
     words = sheet.separator == " " and table.share(following, r"^[a-z]+$") >= 0.5
-    if one_row_each and ragged and not prose and not words:
+    if table.header and prose and sheet.separator not in ", ":
+        return False
+    if one_row_each and ragged and not (prose or words or table.header):
         return True
     if one_row_each or (ragged and sheet.separator == " "):
         raise sheet.error(
             f"column {following + 1} may hold more terms, the rest of a term's name, or remarks; "
-            "use tabs and add a header, such as 'protein term note', or give --term-column",
+            "use tabs and name each column, as in 'protein term note', or give --term-column",
             table.rows.drop_nulls(str(following))["line"][0],
         )
     return False
@@ -97,8 +100,9 @@ def _cells_from(sheet: Sheet, table: Table, first: int) -> pl.DataFrame:
 
 def _terms_in(sheet: Sheet, cells: pl.DataFrame, one_row_each: bool) -> pl.DataFrame:
     """`line` and `term`, with lists taken apart. Each distinct cell is parsed once."""
-    distinct = cells.select("cell").unique().filter(~pl.col("cell").is_in([*PLACEHOLDERS, "NA"]))
-    texts, cell = distinct["cell"], pl.col("cell")
+    cell, term = pl.col("cell"), pl.col("term")
+    distinct = cells.select("cell").unique().filter(~cell.is_in(PLACEHOLDERS), ~cell.str.contains(_NO_TERM))
+    texts = distinct["cell"]
     if share_of(texts.str.contains(ANY_GO_ID)) > 0.5:
         # What is no GO term is kept, to be counted as one that the ontology lacks.
         terms = pl.when(cell.str.contains(ANY_GO_ID)).then(go_ids(cell)).otherwise(pl.concat_list(cell))
@@ -106,7 +110,10 @@ def _terms_in(sheet: Sheet, cells: pl.DataFrame, one_row_each: bool) -> pl.DataF
         terms = cell.str.extract_all(f"[^{_list_marks(sheet, texts, one_row_each)}]+").list.eval(
             pl.element().str.strip_chars(_AROUND_ITEMS)
         )
-    return cells.join(one_term_a_row(distinct, terms), on="cell").select("line", "term")
+    parsed = one_term_a_row(distinct, terms).filter(~term.str.contains(_NO_TERM))
+    # `Apoptosis` and `apoptosis` are one term, but short codes may differ by case alone.
+    spelling = pl.when(term.str.contains(r"\pL{4}")).then(term.str.to_lowercase()).otherwise(term)
+    return cells.join(parsed.with_columns(term.min().over(spelling)), on="cell").select("line", "term")
 
 
 def _list_marks(sheet: Sheet, texts: pl.Series, one_row_each: bool) -> str:

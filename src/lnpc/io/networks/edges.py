@@ -12,6 +12,8 @@ from lnpc.io.options import Options
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
 
 _FRACTION = r"^[+-]?\d*[.,]\d+([eE][+-]?\d+)?$"
+_LIST = r"^[\w.-]+([;,] ?\pL[\w.-]*)+$|^\d+(; ?\d+)+$"
+"""Several names in a cell. The plant gene PIP1;2 is one."""
 _PAIRS = [("source", "target"), ("from", "to"), ("bait", "prey"), ("src", "dst"), ("tf", "target")]
 _WEIGHTS = r"weight|^w$", r"^(combined )?score$", r"score|confidence|probab|^prob$|strength|similarity|^corr"
 """From the most to the least telling."""
@@ -19,6 +21,7 @@ _NO_WEIGHTS = (
     r"pubmed|pmid|publication|referen|year|date|\bid\b|tax|organism|species"
     r"|\b[pqe] ?val|^[pq]$|fdr|padj|distance|\brank"
 )
+_VERDICTS = r"^(is )?(interact(s|ing|ion)?|binds?|label|link(ed)?|positive)$"
 _NO_ENDS = "|".join([*_WEIGHTS, r"^interaction( type)?$|type|relation|tax|organism|species|pubmed|pmid"])
 
 
@@ -36,7 +39,10 @@ def read(sheet: Sheet, options: Options) -> Links:
     )
     rows = table.rows.select("line", a=str(a), b=str(b), weight=None if weight is None else str(weight))
     for line in rows.filter(pl.col("a").is_null() | pl.col("b").is_null())["line"].head(1):
-        raise sheet.error(f"a link needs two identifiers, {_separated(sheet)}", line)
+        raise sheet.error(f"a link needs two identifiers{_separated(sheet)}", line)
+    for end in "ab":
+        for line, name in rows.filter(pl.col(end).str.contains(_LIST)).select("line", end).head(1).rows():
+            raise sheet.error(f"{name[:60]!r} seems to list several proteins; give a row for each link", line)
     rows = sheet.log.drop(rows, pl.any_horizontal(pl.col("a", "b").is_in(PLACEHOLDERS)), UNNAMED, lines=True)
     sheet.log.counts["columns"] = [table.title(i).strip("'") for i in (a, b, weight) if i is not None]
     return unweighted(rows) if weight is None else weighted(sheet, rows, options)
@@ -44,7 +50,7 @@ def read(sheet: Sheet, options: Options) -> Links:
 
 def _separated(sheet: Sheet) -> str:
     name = {"\t": "a tab", " ": "spaces"}.get(sheet.separator, repr(sheet.separator))
-    return f"separated by {name} as in the rest of the file"
+    return "" if sheet.source.tabular else f", separated by {name} as in the rest of the file"
 
 
 def _ends(sheet: Sheet, table: Table) -> tuple[int, int]:
@@ -82,7 +88,8 @@ def _opposites(one: str, other: str) -> bool:
 
 def _check_is_no_matrix(sheet: Sheet, table: Table) -> None:
     first, *rest = table.columns
-    if len(rest) < 3 or any(table.share(i, NUMBER) < 1 for i in rest):
+    smallest = len(table.rows) == len(table.columns) == 3 and table.share(first, "^[01]$") == 1
+    if (len(rest) < 3 and not smallest) or any(table.share(i, NUMBER) < 1 for i in rest):
         return
     same_labels = table.header and set(table.values(first).tail(3)) <= set(table.header.cells)
     if same_labels or all(table.share(i, r"^[01]$|\.") == 1 for i in rest):
@@ -99,6 +106,12 @@ def _check_is_edge_list(sheet: Sheet, table: Table, a: int, b: int) -> None:
     for end in (a, b):
         if table.share(end, _FRACTION) > 0.5:
             raise sheet.error(f"column {table.title(end)} holds fractions where proteins belong", line)
+    for column in table.named(_VERDICTS):
+        if column in others and table.share(column, "(?i)^(no|false)$"):
+            raise sheet.error(
+                f"column {table.title(column)} seems to mark some pairs as false; keep only the true ones",
+                line,
+            )
     _check_unnamed_columns(sheet, table, a, b, others)
 
 
