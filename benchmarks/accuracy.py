@@ -26,7 +26,8 @@ def row_of(result, method, **filters):
 
 def worst_tenths(result):
     """The largest gap between stated and observed rates: for all proteins, then for the poorly linked."""
-    tenths = result.reliability.filter(pl.col("pairs") >= LEAST_PAIRS, method="ensemble")
+    repeats = result.folds["repeat"].max()  # each scores the same pairs again
+    tenths = result.reliability.filter(pl.col("pairs") >= LEAST_PAIRS * repeats, method="ensemble")
     gaps = (
         tenths.filter(links=links).select((pl.col("stated") - pl.col("observed")).abs().max())
         for links in ("any", "4 or fewer")

@@ -35,15 +35,13 @@ def test_the_kernel_is_as_defined():
     expected = (first + first**2 + 0.5 * (rows @ rows.T) ** 2) * np.outer(
         networks.sureness, networks.sureness
     )
-    assert networks.kernel_columns(np.arange(60)) == pytest.approx(expected, abs=2e-4)
+    assert networks.kernel()(np.arange(60)) == pytest.approx(expected, abs=2e-4)
 
 
 def test_the_shortcut_equals_refitting_without_each_protein():
     data = lnpc.example(150, 8)
     networks, centred = networks_of(data), data.labels.toarray() - base_rates(data)
-    kernel = np.hstack([networks.kernel_columns(np.arange(150)[block]) for block in blocks(150)]).astype(
-        float
-    )
+    kernel = np.hstack([networks.kernel()(np.arange(150)[block]) for block in blocks(150)]).astype(float)
     lifts = ridge.exact_ridge(data, networks).lifts
     for row in range(0, 150, 7):
         others = np.setdiff1d(np.flatnonzero(data.annotated), row)

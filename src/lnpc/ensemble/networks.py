@@ -1,14 +1,15 @@
 """Several networks as one, with weights learned from the labels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from lnpc.arrays import Floats, Ints, Mask, Sparse
 from lnpc.dataset import Dataset
-from lnpc.ensemble.profiles import Profiles, profiles_of, scale_rows
+from lnpc.ensemble.profiles import likenesses_of, profiles_of, scale_rows
 from lnpc.graph import Graph
 from lnpc.linalg.products import multiply
 from lnpc.threads import blocks
@@ -23,7 +24,7 @@ class Networks:
 
     def __init__(self, graph: Graph, annotated: Mask, weights: Floats) -> None:
         self.weights = weights
-        self._profiles = graph.derived(profiles_of)
+        self._graph, self._profiles = graph, graph.derived(profiles_of)
         # Networks cover different proteins, so their sum is scaled back to a mean diagonal of one.
         coverage = weights @ [profiles.linked for profiles in self._profiles]
         self._shares = (weights / (coverage[coverage > 0].mean() if coverage.any() else 1)).tolist()
@@ -37,12 +38,12 @@ class Networks:
 
     @cached_property
     def links(self) -> Sparse:
-        return self._sum(lambda profiles: profiles.links)
+        return self._weighted_sum(profiles.links for profiles in self._profiles)
 
     @cached_property
     def nearest(self) -> Sparse:
         """Each protein's nearest neighbours by profile, the closest far ahead of the rest."""
-        return self._sum(lambda profiles: profiles.nearest.power(3))
+        return self._weighted_sum(found.nearest.power(3) for found in self._graph.derived(likenesses_of))
 
     @cached_property
     def factor(self) -> Sparse:
@@ -54,16 +55,21 @@ class Networks:
     def sure_factor(self) -> Sparse:
         return scale_rows(self.factor, self.sureness)
 
-    def kernel_columns(self, proteins: Ints) -> Floats:
-        """Columns of the whole kernel. Its last part lets each term favour hubs or their opposite."""
-        columns = self._sum(lambda profiles: profiles.kernel_columns(proteins))
-        columns *= self.sureness[:, None] * self.sureness[proteins]
-        gaps = self.log_degrees[:, None] - self.log_degrees[proteins]
-        columns += self._degree_weight * np.exp(-0.5 * gaps * gaps)
-        return columns
+    def kernel(self) -> Callable[[Ints], Floats]:
+        """A function from a block of proteins to their columns of the whole kernel."""
+        likenesses = self._graph.derived(likenesses_of)
 
-    def _sum(self, part_of: Callable[[Profiles], Sparse]) -> Sparse:
-        first, *rest = (share * part_of(p) for share, p in zip(self._shares, self._profiles, strict=True))
+        def columns_of(proteins: Ints) -> Floats:
+            columns = self._weighted_sum(likeness.kernel_columns(proteins) for likeness in likenesses)
+            columns *= self.sureness[:, None] * self.sureness[proteins]
+            # This part lets each term favour hubs, or their opposite.
+            gaps = self.log_degrees[:, None] - self.log_degrees[proteins]
+            return columns + self._degree_weight * np.exp(-0.5 * gaps * gaps)
+
+        return columns_of
+
+    def _weighted_sum(self, parts: Iterable[Any]) -> Any:
+        first, *rest = (share * part for share, part in zip(self._shares, parts, strict=True))
         return sum(rest, first)
 
 

@@ -24,21 +24,31 @@ class Profiles:
         closed = self.links + sparse.diags_array(self.linked, dtype=np.float32, format="csr")
         closed.data *= closed.sum(axis=1)[closed.indices] ** -0.25
         self.factor = scale_rows(closed, _inverse(np.sqrt(closed.power(2).sum(axis=1))))
-        self._transposed = self.factor.T.tocsr()
-        self.nearest, lengths = gram_summary(self.factor, NEAREST)
+
+
+class Likeness:
+    """What it takes a comparison of all the profiles to know."""
+
+    def __init__(self, profiles: Profiles) -> None:
+        self._factor, self._transposed = profiles.factor, profiles.factor.T.tocsr()
+        self.nearest, lengths = gram_summary(self._factor, NEAREST)
         """The largest entries of K₁ for each protein, itself apart."""
         self._inverse_lengths = _inverse(lengths)
 
     def kernel_columns(self, proteins: Ints) -> Floats:
         """Columns of K₁ + K₁∘K₁ + ½·K₂∘K₂, for up to a block of proteins."""
-        first = multiply(self.factor, self.factor[proteins].T.toarray(order="C"))
-        second = multiply(self.factor, multiply(self._transposed, first))
+        first = multiply(self._factor, self._factor[proteins].T.toarray(order="C"))
+        second = multiply(self._factor, multiply(self._transposed, first))
         second *= self._inverse_lengths[:, None] * self._inverse_lengths[proteins]
         return first + first * first + 0.5 * second * second
 
 
 def profiles_of(graph: Graph) -> list[Profiles]:
     return [Profiles(network) for network in graph.networks.values()]
+
+
+def likenesses_of(graph: Graph) -> list[Likeness]:
+    return [Likeness(profiles) for profiles in graph.derived(profiles_of)]
 
 
 def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:

@@ -76,9 +76,10 @@ class _Weights:
         self.order = np.argsort(~annotated, kind="stable").astype(np.int32)
         n, m = len(annotated), int(annotated.sum())
         self.matrix = matrix = np.empty((n, m), np.float32)
+        kernel = networks.kernel()
 
         def fill(columns: slice) -> None:
-            matrix[:, columns] = networks.kernel_columns(self.order[columns])[self.order]
+            matrix[:, columns] = kernel(self.order[columns])[self.order]
 
         in_parallel(fill, blocks(m), "Building the kernel")
         matrix[np.diag_indices(m)] += PENALTY

@@ -13,10 +13,10 @@ from lnpc.linalg.jit import kernel, row_on_stack
 from lnpc.threads import BLOCK
 
 HIDDEN = (32, 16)
-BATCH = 256
-EPOCHS = 15
-LEAST_STEPS, MOST_STEPS = 150, 4000
-LEARNING_RATE = 8e-3
+BATCH = 512
+EPOCHS = 30
+LEAST_STEPS, MOST_STEPS = 150, 2500
+LEARNING_RATE = 0.012
 
 
 class Perceptron:
