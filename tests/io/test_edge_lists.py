@@ -178,3 +178,8 @@ def test_placeholders_are_no_proteins_and_dates_are_reported(write):
     assert data.proteins == ("2-Sep", "A", "B")
     assert data.provenance["left_out"][0]["lines"] == [2, 3]
     assert "1 identifier (2-Sep) probably changed by a spreadsheet" in data.provenance["notes"][0]
+
+
+def test_a_quoted_line_break_may_fall_between_blocks(write, links):
+    rows = each(ROWS, '{},{},"' + "long " * 100 + '\nRB1,E2F1,end"')
+    assert links(lnpc.load(write("from,to,note\n" + rows * 3000))) == PLAIN

@@ -5,6 +5,7 @@ import io
 import networkx as nx
 import pandas as pd
 import pytest
+import xlsxwriter
 
 import lnpc
 from lnpc.io.log import counted
@@ -129,6 +130,15 @@ def test_labels(write, labels, text):
 )
 def test_what_is_no_list_of_labels(write, refusal, text, cause):
     assert cause in refusal(ROWS, write(text))
+
+
+def test_lines_within_a_workbook_cell_are_a_list(tmp_path, labels):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["gene", "BRCA1\n", "RAD51"])
+        sheet.write_column(0, 1, ["function", "DNA repair\ncell cycle", "DNA repair"])
+    data = lnpc.load(ROWS, tmp_path / "book.xlsx")
+    assert labels(data) == {"BRCA1": {"DNA repair", "cell cycle"}, "RAD51": {"DNA repair"}}
 
 
 def test_old_workbooks_are_refused_with_advice(tmp_path, refusal):

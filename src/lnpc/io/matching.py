@@ -7,7 +7,6 @@ import polars as pl
 from lnpc.io.alignment import examples, note_dates
 from lnpc.io.annotations.statements import Statements
 from lnpc.io.identifiers import Index, Matches
-from lnpc.io.log import counted
 from lnpc.io.names import SYMBOL
 from lnpc.io.networks.links import UNNAMED
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
@@ -101,9 +100,10 @@ def _check_enough(sheet: Sheet, owners: pl.Series, matches: Matches, index: Inde
     if max(matched / len(owners), found["protein"].n_unique() / len(index.proteins)) > least:
         return
     how_many = f"only {matched:,}" if matched else "none"
+    verdict = f"{how_many} of its {len(owners):,} identifiers match"
     unmatched = matches.missing["owner"] if len(matches.missing) else owners
     raise sheet.error(
-        f"{how_many} of its {counted(len(owners), 'identifiers')} match the network. "
+        f"{verdict if len(owners) > 1 else 'its one identifier is not in'} the network. "
         f"It has {examples(unmatched)}; the network has {examples(index.proteins)}. "
         f"{mend} {setting.advice}".rstrip()
     )

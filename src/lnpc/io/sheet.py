@@ -17,6 +17,7 @@ PLACEHOLDERS = [*"-–—?.#", "--", "---", "N/A", "n/a", "#N/A", "#REF!", "#NAM
 """What files put for "nothing". NA, nan and null are not among them: they are genes."""
 
 _HEAD_ROWS = 1000
+_LONGEST_BLOCK = 1 << 24
 
 
 class Row(NamedTuple):
@@ -132,7 +133,8 @@ class Sheet:
 
     def _blocks(self) -> Iterator[tuple[int, str]]:
         first = 1
-        for text in _read_ahead(dialect.regular(block, self.separator) for block in self.source.blocks()):
+        blocks = _with_whole_cells(self.source.blocks())
+        for text in _read_ahead(dialect.regular(block, self.separator) for block in blocks):
             yield first, text
             first += text.count("\n")
 
@@ -187,6 +189,18 @@ class Sheet:
         if dialect.HIDDEN_SEPARATOR in text:
             cell = cell.str.replace_all(dialect.HIDDEN_SEPARATOR, self.separator, literal=True)
         return pl.when(cell != "").then(cell)
+
+
+def _with_whole_cells(blocks: Iterator[str]) -> Iterator[str]:
+    """Join a block that ends inside quotes to the next. A quote that stays open for long is a stray one."""
+    held = ""
+    for block in blocks:
+        held += block
+        if '"' not in held or held.count('"') % 2 == 0 or len(held) > _LONGEST_BLOCK:
+            yield held
+            held = ""
+    if held:
+        yield held
 
 
 def _read_ahead(blocks: Iterator[str]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from typing import IO, Any
 from lnpc.errors import InputError
 from lnpc.io import limits, workbook
 
-_BLOCK = 1 << 24  # characters parsed at a time
+_BLOCK = 1 << 22  # characters parsed at a time; larger blocks cost more in fresh memory than they save
 _HEAD = 1 << 19  # characters from which a format is recognised
 _SIDE_FILES = re.compile(r"(?i)(^|/)(__MACOSX/|\.|readme|licen[cs]e)|_negative\.txt$|/$")
 _DAMAGE = (EOFError, OSError, zlib.error, zipfile.BadZipFile, NotImplementedError, RuntimeError)

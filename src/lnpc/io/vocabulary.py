@@ -98,7 +98,7 @@ def current_terms(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology) -> pl.Da
         what = f"annotations to {counted(len(dropped), f'terms that are {why}')}"
         rows = sheet.log.drop(rows, pl.col("term").is_in(dropped), what)
     if moved := sum(term in ontology.alternatives for term in given) - len(obsolete):
-        sheet.log.note(f"{counted(moved, 'old terms')} moved to current ones in {release}")
+        sheet.log.note(f"{release} gave successors to {counted(moved, 'old terms')}")
     return rows.join(terms, on="term")
 
 

@@ -39,8 +39,9 @@ def as_text(name: str, stored: bytes, wanted: str | None) -> bytes:
 
 
 def tab_separated(cells: pl.DataFrame) -> bytes:
-    """Cells of text as lines, without a header."""
-    flat = cells.select(pl.all().str.replace_all(r"[\t\r\n]", " "))
+    """Cells of text as lines, without a header. The lines within a cell are the items of a list."""
+    items = pl.all().str.strip_chars().str.replace_all(r"\s*[\r\n]\s*", "; ")
+    flat = cells.select(items.str.replace_all("\t", " ", literal=True))
     return flat.write_csv(separator="\t", include_header=False, quote_style="never").encode()
 
 
