@@ -10,6 +10,7 @@ from lnpc import ranking
 from lnpc.cli.main import main
 from lnpc.errors import InputError
 from lnpc.methods import lnp
+from lnpc.runs.record import checksum
 
 DATA = lnpc.example(proteins=600, terms=1, annotated=1)
 MEMBERS = [DATA.proteins[row] for row in DATA.members.indices]
@@ -114,6 +115,9 @@ def test_the_command_takes_a_pasted_list_through_aliases(files, tmp_path, capsys
         len(MEMBERS),
     )
     assert "NOSUCH" in (tmp_path / "out/unmatched.tsv").read_text()
+    assert record["inputs"][-1]["sha256"] == checksum("list.txt")
+    assert main([*files, "--genes", "out/genes.tsv"]) == 2
+    assert "genes.tsv is an input" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("more", "message"), [([], "--aliases"), (["--genes", "absent.txt"], "absent.txt")])

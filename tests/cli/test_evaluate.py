@@ -61,6 +61,29 @@ def test_later_annotations(files, tmp_path):
         "some earlier label",
     ]
     assert json.loads((tmp_path / "run.json").read_text())["later"]["inputs"][-1]["name"] == "labels"
+    assert "Annotations labels (table)" in (tmp_path / "report.html").read_text()
+
+
+def test_names_that_match_no_protein_are_reported(files, tmp_path, capsys):
+    (tmp_path / "groups.tsv").write_text("gene\tfamily\nSYN001\tkin\nSYN002\tkin\nSTRAY\tkin\n")
+    (tmp_path / "tool.tsv").write_text("SYN001\tFN:2\t0.9\nSYN002\tFN:2\t0.8\nOTHER\tFN:2\t0.7\n")
+    given = "--groups", tmp_path / "groups.tsv", "--predictions", tmp_path / "tool.tsv"
+    assert evaluate(files, tmp_path / "out", "--method", "majority", *given) == 0
+    unmatched = table(tmp_path / "out", "unmatched").filter(pl.col("file") != "labels")
+    assert unmatched.select("identifier", "file").rows() == [("STRAY", "groups.tsv"), ("OTHER", "tool.tsv")]
+    for text in (capsys.readouterr().err, (tmp_path / "out" / "report.html").read_text()):
+        assert "groups.tsv: 1 name matched no protein (STRAY)" in text
+
+
+def test_a_run_does_not_replace_its_own_input(files, tmp_path, capsys):
+    assert evaluate(files, tmp_path, "--method", "majority") == 0
+    scores, before = tmp_path / "scores" / "majority.tsv.gz", (tmp_path / "run.json").read_text()
+    assert evaluate(files, tmp_path, "--method", "lnp", "--predictions", scores) == 2
+    alone = "evaluate", "--predictions", scores, "--truth", files / "labels", "-o", tmp_path
+    assert main([*map(str, alone)]) == 2
+    assert capsys.readouterr().err.count("majority.tsv.gz is an input") == 2
+    assert scores.exists()
+    assert (tmp_path / "run.json").read_text() == before
 
 
 @pytest.mark.parametrize(
@@ -68,6 +91,9 @@ def test_later_annotations(files, tmp_path):
     [
         (["--method", "lnp,best"], "no method 'best'"),
         (["--boundary", "lnp=zero"], "not among the methods"),
+        (["--method", ","], "names no method"),
+        (["--folds", "1000"], "try --folds 1"),
+        (["--predictions", "absent.tsv"], "absent.tsv: there is no such file"),
         (["--folds", "1"], "at least 2"),
         (["--folds", "five"], "--folds five"),
         (["--later", "x", "--folds", "3"], "one split"),

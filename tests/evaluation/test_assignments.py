@@ -82,3 +82,17 @@ def test_proteins_in_no_fold_only_train():
 def test_unusable_files_are_refused(tmp_path, option, text, message):
     with pytest.raises(lnpc.InputError, match=message):
         lnpc.evaluate(chain(NAMES), [], **{"folds": 2, option: written(tmp_path, text)})
+
+
+@pytest.mark.parametrize(
+    ("text", "unmatched"),
+    [
+        ("a\tX\nb\tX\nz\tY\n", ["z"]),
+        ("family,gene\nX,a\nX,b\nY,z\n", ["z"]),
+        ("a b 0.9\nc y 0.9\nz d 0.8\n", ["y", "z"]),
+        ("a\t1\nb\t1\nc\t2\n", []),
+    ],
+)
+def test_only_names_meant_as_proteins_count_as_unmatched(tmp_path, text, unmatched):
+    found = lnpc.evaluate(chain(NAMES), [], folds=2, groups=written(tmp_path, text))
+    assert [entry["identifier"] for entry in found.provenance["unmatched"]] == unmatched

@@ -192,3 +192,14 @@ def test_small_ragged_data_gives_whole_tables_and_a_page(seed):
         found = lnpc.evaluate(data, ["majority"], **options)
         assert found.metrics["fmax"].is_between(0, 1).all(ignore_nulls=False)
         assert "majority" in evaluation_page(found, {})
+
+
+def test_methods_are_named_as_on_the_command_line_and_functions_need_a_name(data):
+    assert list(lnpc.evaluate(data, "degree, majority", folds=2).boundaries) == [
+        "degree",
+        "majority",
+        "naive",
+    ]
+    for unnamed in (print, [print]):
+        with pytest.raises(lnpc.InputError, match="give each function a name"):
+            lnpc.evaluate(data, unnamed)

@@ -47,12 +47,41 @@ def test_proteins_restricts_the_output_and_lists_those_lacking(predict, tmp_path
     assert set(open_run("out").predictions["protein"]) == {"A0"}
     assert "NOBODY\trequested proteins\t" in (tmp_path / "out" / "unmatched.tsv").read_text()
     assert "the network lacks 1" in capsys.readouterr().err
+    listed = open_run("out").record["inputs"][-1]
+    assert (listed["role"], listed["sha256"]) == ("proteins", checksum("wanted.txt"))
+
+
+@pytest.mark.parametrize("option", ["--proteins", "--aliases"])
+def test_a_run_does_not_replace_its_own_input(predict, tmp_path, capsys, option):
+    assert predict() == 0
+    before = checksum("out/predictions.tsv")
+    assert predict(option, "out/predictions.tsv") == 2
+    assert "predictions.tsv is an input" in capsys.readouterr().err
+    assert checksum("out/predictions.tsv") == before
+    (tmp_path / "copy.tsv").write_bytes((tmp_path / "out" / "predictions.tsv").read_bytes())
+    assert predict("--proteins", "copy.tsv") == 0
+
+
+def test_a_tilde_is_the_home_folder(predict, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert predict("--output=~/run") == 0
+    assert open_run("~/run").folder == tmp_path / "home" / "run"
+    assert not (tmp_path / "~").exists()
+
+
+def test_a_handful_of_annotated_proteins_promise_no_precision(predict, tmp_path, capsys):
+    (tmp_path / "labels.tsv").write_text("".join(f"{r}{n}\tdoes-{r}\n" for r in "AB" for n in range(1, 7)))
+    assert predict() == 0
+    for text in (capsys.readouterr().err, (tmp_path / "out" / "report.html").read_text()):
+        assert "Too few proteins are annotated to say" in text
+        assert "be right" not in text
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (["-o", "links.tsv"], "links.tsv is not a folder"),
+        (["-o", ""], "the name of the folder is empty"),
         (["-o", "."], "report.html is not lnpc's"),
         (["--proteins", "absent.txt"], "absent.txt: there is no such file"),
         (["--proteins", "strangers.txt"], "strangers.txt"),

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -74,7 +73,9 @@ def _finished(folder: Path, fingerprint: str) -> Mapping[str, Any] | None:
 
 def _fingerprint(job: Job) -> str | None:
     """A digest of all that decides the result, or None for inputs that are objects in memory."""
-    inputs = {name: value for name, value in job.inputs.items() if name != "downloads"}
+    from lnpc.runs.inputs import recorded
+
+    inputs = recorded(job.inputs)
     try:
         text = json.dumps([__version__, _by_content(inputs), _by_content(job.settings)], sort_keys=True)
     except TypeError:
@@ -84,15 +85,12 @@ def _fingerprint(job: Job) -> str | None:
 
 def _by_content(value: Any) -> Any:
     """Each file as its name and checksum, so that moving or touching it changes nothing."""
+    from lnpc.runs.inputs import file_behind
     from lnpc.runs.record import checksum
 
     if isinstance(value, Mapping):
         return {key: _by_content(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_by_content(item) for item in value]
-    if isinstance(value, str | os.PathLike):
-        path = Path(value).expanduser()
-        for file in (path, path.parent):  # archive.zip/NAME is a part of a file
-            if os.access(file, os.R_OK) and file.is_file():
-                return [path.name, checksum(file)]
-    return value
+    file = file_behind(value)
+    return [Path(value).name, checksum(file)] if file else value

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lnpc import progress
@@ -15,6 +14,7 @@ from lnpc.batch.cluster import connected, outcomes
 from lnpc.batch.jobs import Job, Outcome, run_job
 from lnpc.errors import InputError
 from lnpc.threads import thread_count
+from lnpc.wording import many
 
 if TYPE_CHECKING:
     import polars as pl
@@ -44,12 +44,13 @@ def run_batch(
         on_outcome: called as each job ends.
     """
     from lnpc.runs.folder import check_writable, new_run
+    from lnpc.runs.record import folder_at
     from lnpc.runs.signals import unwinding_on_termination
     from lnpc.runs.tables import write_tsv
 
     _check(jobs, scheduler, workers)
     check_writable(path, [SUMMARY])
-    folder = Path(path).absolute()
+    folder = folder_at(path).absolute()
     folder.mkdir(parents=True, exist_ok=True)  # here, since a job that fails removes the folders it made
     workers = min(workers or thread_count(), len(jobs))
     threads = threads or (1 if scheduler else max(1, thread_count() // workers))
@@ -60,7 +61,7 @@ def run_batch(
     with (
         unwinding_on_termination(),
         connected(scheduler, workers) as client,
-        progress.step(f"Running {len(calls):,} jobs", len(calls)) as advance,
+        progress.step(f"Running {many(len(calls), 'job')}", len(calls)) as advance,
     ):
         for name, outcome in outcomes(client, calls):
             results[name] = outcome

@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> int:
     from lnpc.batch.running import SUMMARY
     from lnpc.runs.folder import check_writable
 
-    check_writable(arguments.output, [SUMMARY])  # before any download
+    check_writable(arguments.output, [SUMMARY], vars(arguments))  # before any download
     jobs = [_job(name, options) for name, options in _parsed_rows(arguments)]
     ended = iter(range(1, len(jobs) + 1))
 

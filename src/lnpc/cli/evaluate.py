@@ -58,7 +58,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     given = {name for name, value in vars(arguments).items() if value not in (None, False, [], "")}
     lines = _score_files(arguments, given) if given & _WITH_TRUTH else _compare_methods(arguments)
-    terminal.say("\n".join([*lines, "", f"The results are in {arguments.output}"]))
+    terminal.say("\n".join([*lines, "", f"Results are in {arguments.output}"]))
     return 0
 
 
@@ -70,53 +70,51 @@ def _compare_methods(arguments: Namespace) -> list[str]:
     from lnpc.io import load
     from lnpc.io.summary import describe
     from lnpc.runs.folder import check_writable
+    from lnpc.runs.inputs import check_readable, recorded
 
     if arguments.predictions and not (arguments.networks or arguments.organism):
         raise InputError("--predictions needs --truth FILE, or the network and annotations to measure it on")
     # Whatever can be refused is refused before any file is read or downloaded.
-    methods = named_methods(_listed(*arguments.method or DEFAULT_METHODS))
+    methods = named_methods(",".join(arguments.method or DEFAULT_METHODS))
+    if not methods:
+        raise InputError(f"--method names no method; choose from {', '.join(METHODS)}")
     settings = _settings(arguments)
     boundaries_of(settings.get("boundary", DEFAULT_BOUNDARY), [*methods, *NULLS])
-    check_writable(arguments.output, output_names(methods))
+    check_writable(arguments.output, output_names(methods), vars(arguments))
+    check_readable(settings.get("folds"), arguments.groups, arguments.later, *arguments.predictions or ())
 
     reading = load_options(arguments)
     data = load(**reading)
     if not data.terms:
         raise InputError("there is nothing to evaluate: give annotations with -a FILE, or use --organism")
-    options = {name: value for name, value in reading.items() if name != "downloads"} | settings
-    read = describe(data)
+    options = recorded(reading) | settings
     if arguments.later:
         every_term: dict[str, Any] = {"min_proteins": 1, "max_proteins": None}
         settings["later"] = load(**reading | every_term | {"annotations": arguments.later})
-        read += [
-            "",
-            "With the later annotations:",
-            *(line for line in describe(settings["later"]) if line not in read),
-        ]
     evaluation = evaluate_into(arguments.output, data, methods, options=options, **settings)
-    return [*read, *summarize(evaluation)]
+    return [*describe(data), *summarize(evaluation)]
 
 
 def _settings(arguments: Namespace) -> dict[str, Any]:
     """The keywords for `evaluate` that were given."""
+    from lnpc.runs.inputs import file_behind
+
     names = "boundary", "folds", "repeats", "groups", "later", "predictions", "seed"
     settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
     if "later" in settings and settings.keys() & {"folds", "repeats", "groups"}:
         raise InputError("--later makes one split, so --folds, --repeats and --groups do not apply")
     if settings.get("folds", "").removeprefix("-").isdecimal():
         settings["folds"] = int(settings["folds"])
-    for name in ("folds", "groups", "later"):
-        path = settings.get(name)
-        if isinstance(path, str) and not (Path(path).expanduser().exists() or Path(path).parent.is_file()):
-            raise InputError(f"--{name} {path}: there is no such file")
+    elif (
+        "folds" in settings
+        and not Path(settings["folds"]).expanduser().exists()
+        and not file_behind(settings["folds"])
+    ):
+        raise InputError(f"--folds {settings['folds']}: this is neither a whole number nor a file")
     if "=" in settings.get("boundary", ""):
-        pairs = (item.partition("=") for item in _listed(settings["boundary"]))
+        pairs = (item.partition("=") for item in settings["boundary"].split(",") if item.strip())
         settings["boundary"] = {method.strip(): rule.strip() for method, _, rule in pairs}
     return settings
-
-
-def _listed(*lists: str) -> list[str]:
-    return [item.strip() for text in lists for item in text.split(",") if item.strip()]
 
 
 def _score_files(arguments: Namespace, given: set[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """`lnpc predict`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from typing import Any
 
 from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY
@@ -17,14 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def add_settings(parser: ArgumentParser) -> None:
     """Add the options that say how to predict and what to write."""
-    add = parser.add_argument_group("prediction").add_argument
-    add(
-        "--method",
-        choices=METHODS,
-        default=DEFAULT_METHOD,
-        metavar="NAME",
-        help=f"one of {', '.join(METHODS)} (default: %(default)s)",
-    )
+    group = parser.add_argument_group("prediction")
+    add = group.add_argument
+    add_method_and_seed(group)
     add(
         "--boundary",
         choices=BOUNDARIES,
@@ -45,7 +40,6 @@ def add_settings(parser: ArgumentParser) -> None:
         help="with an ontology, put likely and specific terms first (the default), or just the likeliest",
     )
     add("--proteins", metavar="FILE", help="list only these proteins; the whole network is still used")
-    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
     add(
         "--export",
         dest="exports",
@@ -54,6 +48,18 @@ def add_settings(parser: ArgumentParser) -> None:
         metavar="LIST",
         help="also write any of cafa,parquet,cytoscape",
     )
+
+
+def add_method_and_seed(group: _ActionsContainer) -> None:
+    add = group.add_argument
+    add(
+        "--method",
+        choices=METHODS,
+        default=DEFAULT_METHOD,
+        metavar="NAME",
+        help=f"one of {', '.join(METHODS)} (default: %(default)s)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
 
 
 def add_output(parser: ArgumentParser) -> None:
@@ -69,7 +75,9 @@ def settings(arguments: Namespace) -> dict[str, Any]:
 def run(arguments: Namespace) -> int:
     from lnpc.runs.job import check_request
 
-    check_request(arguments.output, arguments.proteins, arguments.exports)  # before any download
+    check_request(
+        arguments.output, vars(arguments), arguments.proteins, arguments.exports
+    )  # before downloads
     return predict_and_report(arguments, load_options(arguments))
 
 

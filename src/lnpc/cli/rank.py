@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,9 +9,7 @@ from typing import TYPE_CHECKING
 
 from lnpc.cli import terminal
 from lnpc.cli.inputs import add_network_arguments, load_options
-from lnpc.cli.predict import add_output
-from lnpc.errors import InputError
-from lnpc.methods import DEFAULT_METHOD, METHODS
+from lnpc.cli.predict import add_method_and_seed, add_output
 
 if TYPE_CHECKING:
     from lnpc.ranking import Ranking
@@ -28,20 +25,15 @@ SHOWN = 10
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_network_arguments(parser)
-    add = parser.add_argument_group("gene list").add_argument
+    group = parser.add_argument_group("gene list")
+    add = group.add_argument
     add(
         "--genes",
         required=True,
         metavar="FILE",
         help="the list, as pasted: on lines, or with commas or spaces",
     )
-    add(
-        "--method",
-        choices=METHODS,
-        default=DEFAULT_METHOD,
-        metavar="NAME",
-        help="as for predict (default: %(default)s)",
-    )
+    add_method_and_seed(group)
     add(
         "--folds",
         type=int,
@@ -49,7 +41,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="for testing the list; 0 skips the test (default: 5)",
     )
-    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
     add_output(parser)
 
 
@@ -58,18 +49,16 @@ def run(arguments: Namespace) -> int:
     from lnpc.io.summary import describe
     from lnpc.ranking import check_settings, rank
     from lnpc.runs.folder import check_writable
+    from lnpc.runs.inputs import check_readable, recorded
 
     check_settings(arguments.folds, arguments.seed)
-    check_writable(arguments.output, FILES)
-    genes = Path(arguments.genes).expanduser()
-    if genes.is_dir() or not os.access(genes, os.R_OK):  # before any download
-        raise InputError(f"--genes needs a file of names, and {arguments.genes} is not a readable file")
+    check_writable(arguments.output, FILES, vars(arguments))
+    check_readable(arguments.genes)  # before any download
     inputs = load_options(arguments)
     data = load(**inputs)
     settings = {name: getattr(arguments, name) for name in ("method", "folds", "seed")}
-    ranking = rank(data, genes, **settings)
-    inputs.pop("downloads", None)  # the record has its own entry for them
-    _save(ranking, arguments.output, arguments.genes, inputs | settings)
+    ranking = rank(data, arguments.genes, **settings)
+    _save(ranking, arguments.output, arguments.genes, recorded(inputs) | settings)
     terminal.say(
         "\n".join([*describe(data), "", *_summary(ranking), "", f"Results are in {arguments.output}:"])
     )
@@ -79,6 +68,7 @@ def run(arguments: Namespace) -> int:
 
 def _save(ranking: Ranking, folder: str, genes: str, options: dict[str, object]) -> None:
     from lnpc.runs.folder import new_run
+    from lnpc.runs.inputs import list_record
     from lnpc.runs.record import data_record
     from lnpc.runs.tables import unmatched_table, write_tsv
 
@@ -86,6 +76,7 @@ def _save(ranking: Ranking, folder: str, genes: str, options: dict[str, object])
     record = {"command": "rank", "options": options | {"genes": genes}, **data_record(data)}
     record |= {"holds_together": ranking.holds_together, "p_value": ranking.p_value}
     record |= {"network_weights": ranking.prediction.network_weights}
+    record["inputs"] = [*record["inputs"], *list_record("genes", genes)]
     record["counts"] |= {"genes": len(ranking.genes), "missing_genes": len(ranking.missing)}
     tables = (
         ranking.table,

@@ -9,13 +9,16 @@ from scipy import sparse
 from lnpc.arrays import Ints
 from lnpc.dataset import Dataset
 from lnpc.evaluation.reading import as_written, rows_of
+from lnpc.io.log import Log
 from lnpc.io.objects import open_sheet
 from lnpc.io.sheet import Sheet
 
+_HEADINGS = "protein|gene|family|group|cluster|orthogroup"
 
-def given_folds(data: Dataset, given: Any) -> Ints:
+
+def given_folds(data: Dataset, given: Any, logs: list[Log]) -> Ints:
     """Repeats × n: each protein's fold, from 1 in the order of their names, or 0 if it is not listed."""
-    sheet = _open(data, given, "folds")
+    sheet = _open(data, given, "folds", logs)
     header = sheet.header("fold")
     columns = {"protein": 0, "fold": 1, "repeat": None}
     if header:
@@ -38,14 +41,14 @@ def given_folds(data: Dataset, given: Any) -> Ints:
     return assigned
 
 
-def given_groups(data: Dataset, given: Any) -> Ints:
+def given_groups(data: Dataset, given: Any, logs: list[Log]) -> Ints:
     """A group number for each protein. Names on one line belong together, and so do lines that share a name.
 
     That serves a protein and its family, pairs of paralogues, and a family's members alike.
     """
     from scipy.sparse.csgraph import connected_components
 
-    sheet = _open(data, given, "groups")
+    sheet = _open(data, given, "groups", logs)
     cells = sheet.cells().select("line", "column", protein=as_written("cell"))
     if not (cells["column"] > 0).any():
         raise sheet.error("each line needs a protein and its group, or several proteins")
@@ -54,6 +57,8 @@ def given_groups(data: Dataset, given: Any) -> Ints:
     cells = cells.join(rows_of(data, sheet, cells["protein"], least=0), on="protein", how="left")
     # Past the second column, scores and descriptions must not tie lines together.
     cells = cells.filter((pl.col("column") < 2) | (pl.col("row").is_not_null().mean().over("column") > 0.5))
+    meant = _meant_as_proteins(sheet, cells)
+    sheet.log.unmatched = [entry for entry in sheet.log.unmatched if entry["identifier"] in meant]
     n = len(data.proteins)
     names = pl.col("row").fill_null(n - 1 + pl.col("protein").rank("dense").cast(pl.Int64))
     ends = cells.with_columns(name=names).select("name", first=pl.first("name").over("line")).to_numpy().T
@@ -61,14 +66,25 @@ def given_groups(data: Dataset, given: Any) -> Ints:
     return connected_components(links, directed=False)[1][:n]
 
 
-def _open(data: Dataset, given: Any, role: str) -> Sheet:
+def _open(data: Dataset, given: Any, role: str, logs: list[Log]) -> Sheet:
     if (
         isinstance(given, np.ndarray | list | pl.Series)
         and len(given) == len(data.proteins)
         and np.ndim(given[0]) == 0
     ):
         given = [(protein, f"{role} {value}") for protein, value in zip(data.proteins, given, strict=True)]
-    return open_sheet(given, role)
+    sheet = open_sheet(given, role)
+    sheet.log.format = "table"
+    logs.append(sheet.log)
+    return sheet
+
+
+def _meant_as_proteins(sheet: Sheet, cells: pl.DataFrame) -> set[str]:
+    """The names in the columns of proteins. A heading, or the name of a family, is no failure to match."""
+    header = sheet.header(_HEADINGS)
+    share = pl.col("row").is_not_null().mean().over("column")
+    body = cells.filter(pl.col("line") != (header.line if header else 0))
+    return set(body.filter(2 * share > share.max())["protein"])
 
 
 def _ranks(column: str) -> pl.Expr:

@@ -18,6 +18,8 @@ from lnpc.evaluation.held_out import start_folder
 from lnpc.evaluation.nulls import NULLS
 from lnpc.evaluation.result import Evaluation
 from lnpc.evaluation.trials import Trial, fold_trials, later_trial
+from lnpc.io.log import Log, provenance_of
+from lnpc.io.summary import describe
 from lnpc.methods import DEFAULT_METHOD, Method, method_named
 
 DEFAULT_METHODS = (DEFAULT_METHOD, "lnpc")
@@ -60,26 +62,38 @@ def evaluate(
     named = named_methods(methods)
     fits = named | {name: fit for name, fit in NULLS.items() if name not in named}
     boundaries = boundaries_of(boundary, fits)
-    assigned, trials = _trials(data, folds, repeats, groups, later, seed)
+    logs: list[Log] = []
+    assigned, trials = _trials(data, folds, repeats, groups, later, seed, logs)
     files = by_name(predictions).items()
-    others = {f"{name} (file)" if name in fits else name: scores_on(data, given) for name, given in files}
+    others = {
+        f"{name} (file)" if name in fits else name: scores_on(data, given, logs) for name, given in files
+    }
     if others and trials[-1].repeat > 1:
         raise InputError("another tool's predictions answer one set of folds, so there can be no repeats")
-    folder = None if scores_to is None else Path(scores_to)
+    folder = None if scores_to is None else Path(scores_to).expanduser()
     if folder:
         start_folder(folder, data, trials, named)
     boundaries = {name: boundaries.get(name, f"score >= {CALLED_FROM}") for name in named | others | fits}
     contest = Contest(data, trials, seed, boundaries)
     for name, source in (named | others | fits).items():
         contest.measure(name, source, folder if name in named else None)
-    return contest.result(folds_frame(data, assigned))
+    provenance = provenance_of(logs)
+    if isinstance(later, Dataset):
+        read = describe(data)
+        provenance["notes"] += [
+            "With the later annotations:",
+            *(f"  {line}" for line in describe(later) if line not in read),
+        ]
+    return contest.result(folds_frame(data, assigned), provenance)
 
 
 def named_methods(methods: Methods) -> dict[str, Method]:
     """The `fit` function behind each name."""
-    if not isinstance(methods, Mapping):
-        methods = {name: name for name in ([methods] if isinstance(methods, str) else methods)}
-    if not all(isinstance(name, str) for name in methods):
+    if isinstance(methods, str):
+        methods = methods.replace(",", " ").split()
+    if not (isinstance(methods, Mapping) or callable(methods)):
+        methods = {name: name for name in methods}
+    if not isinstance(methods, Mapping) or not all(isinstance(name, str) for name in methods):
         raise InputError("give each function a name, as in methods={'mine': fit}")
     return {name: method_named(fit) if isinstance(fit, str) else fit for name, fit in methods.items()}
 
@@ -95,7 +109,7 @@ def boundaries_of(boundary: str | Mapping[str, str], names: Iterable[str]) -> di
 
 
 def _trials(
-    data: Dataset, folds: Any, repeats: int, groups: Any, later: Any, seed: int
+    data: Dataset, folds: Any, repeats: int, groups: Any, later: Any, seed: int, logs: list[Log]
 ) -> tuple[Ints, list[Trial]]:
     """Each protein's folds, and the trials."""
     if not data.labels.nnz:
@@ -103,7 +117,7 @@ def _trials(
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
     if later is None:
-        assigned = make_folds(data, folds, repeats, groups, seed)
+        assigned = make_folds(data, folds, repeats, groups, seed, logs)
         return assigned, fold_trials(data, assigned)
     if repeats != 1 or groups is not None or not isinstance(folds, int):
         raise InputError("later annotations are scored in one split, which has no folds, repeats or groups")

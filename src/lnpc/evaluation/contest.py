@@ -44,7 +44,7 @@ class Contest:
                 self._measure_trial(name, fit, trial, folder)
                 advance()
 
-    def result(self, folds: pl.DataFrame) -> Evaluation:
+    def result(self, folds: pl.DataFrame, provenance: dict[str, Any]) -> Evaluation:
         data, tally = self.data, self.tally
         if self.jackknife:
             differences = intervals.by_jackknife(tally.metrics(), self.jackknife.by_fold())
@@ -56,7 +56,14 @@ class Contest:
             for name, shares in self.network_weights.items()
         }
         return Evaluation(
-            data, self.seed, self.boundaries, weights, differences=differences, folds=folds, **tally.tables()
+            data,
+            self.seed,
+            self.boundaries,
+            weights,
+            provenance,
+            differences=differences,
+            folds=folds,
+            **tally.tables(),
         )
 
     def _measure_trial(self, name: str, fit: Method | Sparse, trial: Trial, folder: Path | None) -> None:

@@ -16,7 +16,7 @@ from lnpc.evaluation.ancestry import information_accretion, raised_to_ancestors
 from lnpc.evaluation.reading import read_columns, read_scores, rows_of
 from lnpc.hierarchy import Hierarchy
 from lnpc.io.alignment import examples
-from lnpc.io.log import provenance_of
+from lnpc.io.log import Log, provenance_of
 from lnpc.io.objects import open_sheet, several
 from lnpc.io.ontology import Ontology, ontology_in
 from lnpc.io.options import Options
@@ -75,9 +75,10 @@ def score_predictions(
     return FileScores(pl.concat(metrics), pl.concat(curves), provenance_of(logs))
 
 
-def scores_on(data: Dataset, given: Any) -> Sparse:
+def scores_on(data: Dataset, given: Any, logs: list[Log]) -> Sparse:
     """Another tool's scores for a data set's pairs, carried up its hierarchy. A pair not listed scores 0."""
     sheet = open_sheet(given, "predictions")
+    logs.append(sheet.log)
     rows = read_scores(sheet)
     proteins = rows_of(data, sheet, rows["protein"].unique())
     hierarchy = data.hierarchy or Hierarchy(sparse.csr_array((len(data.terms),) * 2))

@@ -12,20 +12,27 @@ from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 from lnpc.evaluation.assignments import given_folds, given_groups
 from lnpc.evaluation.trials import scorable
+from lnpc.io.log import Log
 
 
-def make_folds(data: Dataset, folds: Any, repeats: int, groups: Any, seed: int) -> Ints:
-    """Repeats × n: each protein's fold, from 1, or 0 for none. It depends on no protein's terms."""
+def make_folds(
+    data: Dataset, folds: Any, repeats: int, groups: Any, seed: int, logs: list[Log] | None = None
+) -> Ints:
+    """Repeats × n: each protein's fold, from 1, or 0 for none. It depends on no protein's terms.
+
+    The account of any file that is read is added to `logs`.
+    """
+    logs = [] if logs is None else logs
     if repeats < 1:
         raise InputError(f"the number of repeats must be at least 1, not {repeats}")
     candidates = np.any(list(scorable(data).values()), axis=0)
     if isinstance(folds, Integral):
-        together = np.arange(len(candidates)) if groups is None else given_groups(data, groups)
+        together = np.arange(len(candidates)) if groups is None else given_groups(data, groups, logs)
         generators = np.random.default_rng(seed).spawn(repeats)
         return np.array([_deal(together, candidates, data.annotated, int(folds), rng) for rng in generators])
     if repeats > 1 or groups is not None:
         raise InputError("folds that are given cannot be repeated or regrouped")
-    assigned = given_folds(data, folds) * candidates
+    assigned = given_folds(data, folds, logs) * candidates
     for repeat in assigned:
         if repeat[data.annotated].min() == repeat[data.annotated].max():
             raise InputError(
@@ -47,8 +54,10 @@ def _deal(groups: Ints, candidates: Mask, annotated: Mask, count: int, rng: np.r
     available = np.count_nonzero(annotated_sizes)
     if not 2 <= count <= available:
         kind = "proteins" if available == annotated.sum() else "groups"
+        advice = f"; try --folds {available}" if count > available >= 2 else ""
         raise InputError(
-            f"cannot make {count} folds: at least 2 are needed, and the annotated {kind} number {available}"
+            f"cannot make {count} folds: at least 2 are needed, and the annotated {kind} "
+            f"number {available}{advice}"
         )
     shuffled = rng.permutation(np.flatnonzero(sizes))
     loads = [(0, fold) for fold in range(1, count + 1)]

@@ -55,7 +55,10 @@ def as_written(column: str) -> pl.Expr:
 
 
 def rows_of(data: Dataset, sheet: Sheet, names: pl.Series, least: float = 0.5) -> pl.DataFrame:
-    """`protein` and `row`, by any name that `load` knew. More than the share `least` must match."""
+    """`protein` and `row`, by any name that `load` knew. More than the share `least` must match.
+
+    The others go to the sheet's log.
+    """
     proteins, names = pl.Series(data.proteins, dtype=pl.String), names.cast(pl.String).drop_nulls().unique()
     found, missing = (INDEX_OF.get(data.graph) or Index(proteins, NO_NAMES)).match(names)
     matched = len(names) - len(missing)
@@ -64,5 +67,9 @@ def rows_of(data: Dataset, sheet: Sheet, names: pl.Series, least: float = 0.5) -
             f"{matched:,} of its {len(names):,} names match the network. "
             f"It has {examples(missing['owner'].sort())}; the network has {examples(proteins)}"
         )
+    sheet.log.unmatched = [
+        {"identifier": name, "file": sheet.log.name, "reason": reason}
+        for name, reason in missing.sort("owner").rows()
+    ]
     rows = pl.DataFrame({"protein": proteins, "row": range(len(proteins))})
     return found.join(rows, on="protein").select("row", protein="owner").unique()

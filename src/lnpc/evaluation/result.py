@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from typing import Any
 
 import polars as pl
 
@@ -22,6 +23,8 @@ class Evaluation:
     """The calling rule of each method, in the order of the tables."""
     network_weights: Mapping[str, Mapping[str, float]]
     """For each method but the nulls, each network's share. Only the ensemble learns them."""
+    provenance: Mapping[str, Any]
+    """The given folds, groups and predictions: their `files`, and what is `unmatched` or `left_out`."""
     metrics: pl.DataFrame
     """A row for each method and cohort: the number of `proteins` scored; precision, recall, f1, map, auroc,
     micro_ap, accuracy, fmax, weighted_fmax, smin, coverage and calibration_error; and their spread over

@@ -10,13 +10,12 @@ import polars as pl
 from lnpc.dataset import Dataset
 from lnpc.evaluation import held_out
 from lnpc.evaluation.comparison import Methods, evaluate, named_methods
-from lnpc.evaluation.external import FileScores, by_name, score_predictions
+from lnpc.evaluation.external import FileScores, score_predictions
 from lnpc.evaluation.result import TABLES, Evaluation
-from lnpc.io.source import is_path
 from lnpc.methods import DEFAULT_METHOD
 from lnpc.report import evaluation_page
 from lnpc.runs.folder import check_writable, new_run
-from lnpc.runs.record import checksum, data_record, heading
+from lnpc.runs.record import data_record, heading
 from lnpc.runs.tables import unmatched_table, write_tsv
 
 SCORES = "scores"
@@ -38,24 +37,27 @@ def evaluate_into(
 ) -> Evaluation:
     """Run `evaluate` with `settings`, and save it whole or not at all. `options` is kept in `run.json`."""
     methods = named_methods(methods)
-    check_writable(path, output_names(methods))
+    check_writable(path, output_names(methods), [options, settings])
     record = {**heading(), "command": "evaluate", "options": options or {}, **data_record(data)}
-    record["inputs"] = [*record["inputs"], *_further_files(settings)]
     if isinstance(later := settings.get("later"), Dataset):
         record["later"] = data_record(later)
     with new_run(path, record) as folder:
         evaluation = evaluate(data, methods, scores_to=folder / SCORES, **settings)
         record |= {"methods": list(evaluation.boundaries), "boundaries": evaluation.boundaries}
         record |= {"seed": evaluation.seed, "metrics": evaluation.metrics.to_dicts()}
+        record["inputs"] = [*record["inputs"], *evaluation.provenance["files"]]
         record["network_weights"] = evaluation.network_weights.get(DEFAULT_METHOD)
         (folder / "report.html").write_text(evaluation_page(evaluation, record), encoding="utf-8")
-        _write_tables(evaluation.tables | {"unmatched": unmatched_table(data)}, folder)
+        unmatched = unmatched_table(data)
+        unmatched.extend(pl.DataFrame(evaluation.provenance["unmatched"], unmatched.schema))
+        record["counts"]["unmatched"] = len(unmatched)
+        _write_tables(evaluation.tables | {"unmatched": unmatched}, folder)
     return evaluation
 
 
 def score_into(path: str | os.PathLike[str], predictions: Any, truth: Any, **settings: Any) -> FileScores:
     """Run `score_predictions`, and save it whole or not at all."""
-    check_writable(path, ["metrics.tsv", "curves.tsv"])
+    check_writable(path, ["metrics.tsv", "curves.tsv"], [predictions, truth, settings])
     scores = score_predictions(predictions, truth, **settings)
     reading = dict(scores.provenance)
     options = {"predictions": predictions, "truth": truth, **settings}
@@ -63,13 +65,6 @@ def score_into(path: str | os.PathLike[str], predictions: Any, truth: Any, **set
     with new_run(path, record | {"metrics": scores.metrics.to_dicts()}) as folder:
         _write_tables({"metrics": scores.metrics, "curves": scores.curves}, folder)
     return scores
-
-
-def _further_files(settings: Mapping[str, Any]) -> list[dict[str, str]]:
-    given = [(role, settings[role]) for role in ("folds", "groups") if role in settings]
-    given += [("predictions", item) for item in by_name(settings.get("predictions")).values()]
-    files = [(role, Path(item)) for role, item in given if is_path(item) and Path(item).is_file()]
-    return [{"role": role, "name": file.name, "sha256": checksum(file)} for role, file in files]
 
 
 def _write_tables(tables: Mapping[str, pl.DataFrame], folder: Path) -> None:

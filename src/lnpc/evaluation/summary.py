@@ -1,22 +1,31 @@
 """An evaluation in a few lines of text."""
 
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
 import polars as pl
 
 from lnpc.evaluation.external import FileScores
 from lnpc.evaluation.nulls import NULLS
 from lnpc.evaluation.result import Evaluation
+from lnpc.wording import many
 
 SHOWN = "precision", "recall", "f1", "map", "auroc", "fmax", "smin", "accuracy"
 
 
 def summarize(evaluation: Evaluation) -> list[str]:
     """For each cohort, the main metrics, and how the first method differs from the others in `map`."""
-    lines, first = [], next(iter(evaluation.boundaries))
+    lines, first = reading_lines(evaluation.provenance), next(iter(evaluation.boundaries))
     for (cohort,), metrics in evaluation.metrics.group_by("cohort", maintain_order=True):
         folds = len(evaluation.by_fold.filter(method=first, cohort=cohort))
         averaged = f"; means over {folds} folds" if folds > 1 else ""
         lines += ["", f"Proteins scored: {metrics['proteins'][0]:,} ({cohort}){averaged}"]
         lines += _aligned(metrics.select("method", *SHOWN))
+        if metrics["map"].is_null().all():
+            lines.append(
+                "Dashes: the folds are too small for any term to have both a positive and a negative."
+            )
         differences = evaluation.differences.filter(method=first, cohort=cohort, metric="map").drop_nulls()
         if len(differences) and first not in NULLS:
             lines.append(f"Mean average precision of {first}, with 95% intervals:")
@@ -29,11 +38,21 @@ def summarize(evaluation: Evaluation) -> list[str]:
 
 def summarize_scores(scores: FileScores) -> list[str]:
     """What was left out of the files, and the metrics."""
-    left_out = (
-        f"{entry['file']}: left out {entry['count']:,} {entry['what']}"
-        for entry in scores.provenance["left_out"]
-    )
-    return [*left_out, *scores.provenance["notes"], *_aligned(scores.metrics)]
+    return [*reading_lines(scores.provenance), *_aligned(scores.metrics)]
+
+
+def reading_lines(provenance: Mapping[str, Any]) -> list[str]:
+    """What was not used of the files that an evaluation reads beside its data set."""
+    unmatched = defaultdict(list)
+    for entry in provenance["unmatched"]:
+        unmatched[entry["file"]].append(entry["identifier"])
+    lines = [
+        f"{file}: {many(len(names), 'name')} matched no protein "
+        f"({', '.join(names[:3])}{', …' * (len(names) > 3)})"
+        for file, names in unmatched.items()
+    ]
+    lines += ["{file}: left out {count:,} {what}".format(**entry) for entry in provenance["left_out"]]
+    return [*lines, *provenance["notes"]]
 
 
 def _aligned(table: pl.DataFrame) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lnpc.explanation.lookup import titled
+from lnpc.wording import many
 
 KNOWN_SHOWN = 5
 
@@ -106,7 +107,7 @@ def percent(share: float) -> str:
 
 
 def _lines(whole: Explanation) -> Iterator[str]:
-    links = f"{whole.links:,} link{'s' * (whole.links != 1)}"
+    links = many(whole.links, "link")
     yield f"{titled(whole.protein, whole.symbol)}: {links}{', a dubious ORF' * whole.dubious}"
     known = [name or term for term, name in whole.known]
     more = f"; and {len(known) - KNOWN_SHOWN} more" * (len(known) > KNOWN_SHOWN)

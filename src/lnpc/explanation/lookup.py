@@ -16,10 +16,12 @@ def find(typed: str, noun: str, identifiers: Sequence[str], names: Sequence[str]
 
     >>> find("rad51", "protein", ["YER095W", "YML032C"], ["RAD51", "RAD52"])
     0
+    >>> find("'=x", "term", ["y", "=x"], ["", ""])
+    1
     """
     if not typed.strip():
         raise InputError(f"the name of the {noun} is empty")
-    folded = typed.strip().casefold()
+    folded = re.sub(r"^'(?=[=+\-@])", "", typed.strip()).casefold()  # as copied from one of lnpc's tables
     for wanted, form in ((typed, str), (folded, str.casefold)):
         for texts in (identifiers, names):
             places = [place for place, text in enumerate(texts) if form(text) == wanted]

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from lnpc.evaluation.nulls import NULLS
+from lnpc.evaluation.summary import reading_lines
 from lnpc.methods import METHODS
 from lnpc.report import plots
 from lnpc.report.page import pack, render, term_values, thousandths
@@ -15,7 +17,6 @@ from lnpc.report.page import pack, render, term_values, thousandths
 if TYPE_CHECKING:
     from lnpc.evaluation import Evaluation
 
-NULLS = ("naive", "degree")
 # Each with its heading and meaning. Higher is better for all but the last.
 MEASURES = {
     "map": ("Mean AP", "how well proteins are ranked for each function (mean average precision)"),
@@ -40,6 +41,7 @@ def evaluation_page(evaluation: Evaluation, record: Mapping[str, Any]) -> str:
         ("databases.js", "evaluation.js"),
         data,
         record,
+        reading_lines(evaluation.provenance),
         cohorts=[_cohort(evaluation, cohort) for cohort in cohorts],
         methods={method: METHODS.get(method, "") for method in methods},
         measures=MEASURES,

@@ -17,12 +17,18 @@ from lnpc.dataset import Dataset
 from lnpc.explanation.answer import percent
 from lnpc.io.summary import describe
 from lnpc.report.correlation import heat_map
+from lnpc.wording import many
 
 LONGEST_NAME = 200  # characters; the tables keep names whole
 
 
 def render(
-    template: str, scripts: Sequence[str], data: Dataset, record: Mapping[str, Any], **values: Any
+    template: str,
+    scripts: Sequence[str],
+    data: Dataset,
+    record: Mapping[str, Any],
+    notes: Sequence[str] = (),
+    **values: Any,
 ) -> str:
     """The page. Its security policy lets only this one script run, and lets nothing be fetched."""
     assets = files("lnpc.report") / "assets"
@@ -35,7 +41,7 @@ def render(
         version=__version__,
         record=record,
         data=data,
-        reading=describe(data),
+        reading=[*describe(data), *notes],
         heat_map=heat_map(data),
         **values,
     )
@@ -84,6 +90,6 @@ def _environment() -> Environment:
     environment.filters |= {
         "percent": percent,
         "number": "{:,}".format,
-        "many": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+        "many": many,
     }
     return environment

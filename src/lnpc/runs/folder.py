@@ -12,20 +12,30 @@ from typing import Any
 from polars.exceptions import ComputeError
 
 from lnpc.errors import InputError, LnpcError
-from lnpc.runs.record import RECORD, checksum, heading, read_record, write_json
+from lnpc.runs.inputs import files_in
+from lnpc.runs.record import RECORD, checksum, folder_at, heading, read_record, write_json
 from lnpc.runs.signals import uninterrupted, unwinding_on_termination
 
 _WORKSPACE = f".lnpc-partial-{platform.node()}-"
 
 
-def check_writable(path: str | os.PathLike[str], names: Iterable[str] = ()) -> None:
-    """Raise `InputError` now if a run with files of these names could not be saved in `path` later."""
-    folder = Path(path)
+def check_writable(path: str | os.PathLike[str], names: Iterable[str] = (), inputs: Any = ()) -> None:
+    """Raise `InputError` now if a run with files of these names could not be saved in `path` later.
+
+    `inputs` are the run's options: it must not replace a file that they name.
+    """
+    folder = folder_at(path)
     try:
         with _workspace(folder):
-            _replaceable(folder, names)
+            earlier = {(folder / name).resolve() for name in _replaceable(folder, names)}
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from error
+    for file in files_in(inputs) if earlier else ():
+        if file.resolve() in earlier:
+            raise InputError(
+                f"{file} is an input, but would go with the earlier run in {folder}: "
+                "choose another output folder, or read a copy of it"
+            )
 
 
 @contextmanager
@@ -34,7 +44,7 @@ def new_run(path: str | os.PathLike[str], record: Mapping[str, Any]) -> Iterator
 
     `record` is read when the block ends, and becomes `run.json`, with the versions and the list of files.
     """
-    folder = Path(path)
+    folder = folder_at(path)
     try:
         with unwinding_on_termination(), _workspace(folder) as workspace:
             staging = workspace / "new"
@@ -99,7 +109,9 @@ def _unwritten(folder: Path, cause: str) -> LnpcError:
 
 
 def _in_the_way(path: Path, reason: str) -> InputError:
-    return InputError(f"{path} {reason}, so it is left alone: move it, or choose another output folder")
+    return InputError(
+        f"{path} {reason}, so it is left alone: move or delete it, or choose another output folder"
+    )
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from lnpc.calibration import DEFAULT_BOUNDARY
@@ -10,9 +9,9 @@ from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 from lnpc.io import load
 from lnpc.io.genes import match_genes
-from lnpc.io.source import open_source
 from lnpc.methods import DEFAULT_METHOD
 from lnpc.runs.folder import check_writable
+from lnpc.runs.inputs import check_readable, recorded
 from lnpc.runs.saving import output_names, save_prediction
 from lnpc.runs.stored import Run
 
@@ -41,13 +40,12 @@ def predict_into(
 
     if top < 0:
         raise InputError(f"--top must be 0 or more, not {top}")
-    check_request(path, proteins, exports)
-    data, reading = (inputs, {}) if isinstance(inputs, Dataset) else (load(**inputs), dict(inputs))
+    check_request(path, inputs, proteins, exports)
+    data, reading = (inputs, {}) if isinstance(inputs, Dataset) else (load(**inputs), recorded(inputs))
     if not data.terms:
         raise InputError("there is nothing to predict from: give annotations with -a FILE, or use --organism")
-    rows, missing = (None, []) if proteins is None else _requested(data, proteins)
+    rows, missing = (None, []) if proteins is None else match_genes(data, proteins)
     prediction = predict(data, method, boundary=boundary, seed=seed)
-    reading.pop("downloads", None)  # the record has its own entry for them
     options = {**reading, "method": method, "boundary": boundary, "seed": seed, "proteins": proteins}
     options |= {"exports": exports, **({"fingerprint": fingerprint} if fingerprint else {})}
     return save_prediction(
@@ -62,22 +60,7 @@ def predict_into(
     )
 
 
-def check_request(path: str | os.PathLike[str], proteins: Any, exports: str | list[str]) -> None:
+def check_request(path: str | os.PathLike[str], inputs: Any, proteins: Any, exports: str | list[str]) -> None:
     """Refuse a bad output folder, export or file of proteins, without reading any other input."""
-    check_writable(path, output_names(exports))
-    if isinstance(proteins, str | os.PathLike):
-        file = Path(proteins).expanduser()
-        if not (file.is_fifo() or file.is_char_device()):  # a pipe can be read only once
-            _ = open_source(file).head
-
-
-def _requested(data: Dataset, proteins: Any) -> tuple[Any, list[tuple[str, str]]]:
-    rows, missing = match_genes(data, proteins)
-    if not len(rows):
-        source = proteins if isinstance(proteins, str | os.PathLike) else "the list"
-        asked = ", ".join(name for name, _ in missing[:3])
-        raise InputError(
-            f"{source} names no protein of the network. It has {asked}; the network has "
-            f"{', '.join(data.proteins[:3])}. --aliases can join two kinds of name"
-        )
-    return rows, missing
+    check_writable(path, output_names(exports), [inputs, proteins])
+    check_readable(proteins)

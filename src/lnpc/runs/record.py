@@ -60,9 +60,18 @@ def write_json(values: Mapping[str, Any], path: Path) -> None:
     path.write_text(json.dumps(plain(values), indent=2) + "\n", encoding="utf-8")
 
 
+def folder_at(path: str | os.PathLike[str]) -> Path:
+    """A run's folder. An empty name, as from a variable that was never set, is not the current folder."""
+    if not os.fspath(path):
+        raise InputError("the name of the folder is empty")
+    return Path(path).expanduser()
+
+
 def read_record(folder: str | os.PathLike[str]) -> dict[str, Any]:
     """The record of a run folder, which must be in a format that this release knows."""
-    path = Path(folder) / RECORD
+    path = folder_at(folder) / RECORD
+    if not path.parent.is_dir():
+        raise InputError(f"{folder}: there is no such folder")
     if not path.is_file():
         raise InputError(f"{folder} is not the folder of an lnpc run: it has no {RECORD}")
     try:

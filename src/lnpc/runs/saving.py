@@ -14,6 +14,7 @@ from lnpc.arrays import Ints
 from lnpc.runs import stored
 from lnpc.runs.exports import exports_named
 from lnpc.runs.folder import new_run
+from lnpc.runs.inputs import list_record
 from lnpc.runs.record import data_record, heading, plain
 from lnpc.runs.tables import unmatched_table, write_tsv
 
@@ -85,6 +86,7 @@ def _record(prediction: Prediction, rows: Ints, options: Mapping[str, Any]) -> d
         "notes": list(dict.fromkeys(notes)),
         **data_record(data),
     }
+    record["inputs"] = [*record["inputs"], *list_record("proteins", options.get("proteins"))]
     record["counts"] |= _call_counts(prediction, rows)
     return plain(record)
 

@@ -19,7 +19,7 @@ from lnpc.errors import InputError
 from lnpc.hierarchy import Hierarchy
 from lnpc.prediction import HeldOutQuality
 from lnpc.runs.archives import Arrays, reading, save_arrays
-from lnpc.runs.record import read_record
+from lnpc.runs.record import folder_at, read_record
 from lnpc.threads import blocks
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def open_run(path: str | os.PathLike[str]) -> Run:
     record = read_record(path)
     if PROBABILITIES not in record["outputs"]:
         raise InputError(f"{path} holds no predictions: it is not a folder that `lnpc predict` wrote")
-    return Run(Path(path), record)
+    return Run(folder_at(path), record)
 
 
 @dataclass(frozen=True, repr=False)

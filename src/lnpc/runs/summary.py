@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from lnpc.runs.stored import Run
+from lnpc.wording import many
+
+LEAST_ANNOTATED = 30  # with fewer, the held-out precision is mostly luck
 
 
 def summarize(run: Run) -> list[str]:
@@ -23,27 +26,36 @@ def summarize(run: Run) -> list[str]:
     ]
 
 
+def stated_precision(record: Mapping[str, Any]) -> float | None:
+    """The precision to expect of the calls, where enough proteins stand behind it to tell a reader."""
+    return record["expected_precision"] if record["counts"]["annotated"] >= LEAST_ANNOTATED else None
+
+
 def _predicted(record: Mapping[str, Any], aspects: int) -> list[str]:
-    counts, precision = record["counts"], record["expected_precision"]
+    counts, precision = record["counts"], stated_precision(record)
     lines = []
     if counts["listed_proteins"] < counts["proteins"] or counts["missing_proteins"]:
         lacking = f"; the network lacks {counts['missing_proteins']:,}" if counts["missing_proteins"] else ""
-        lines.append(f"The tables list {_many(counts['listed_proteins'], 'requested protein')}{lacking}.")
+        lines.append(f"The tables list {many(counts['listed_proteins'], 'requested protein')}{lacking}.")
+    if not counts["calls"]:
+        return [*lines, f"Method {record['method']} called no new function: none passes the boundary."]
     lines.append(
-        f"Method {record['method']} called {_many(counts['calls'], 'new function')} "
-        f"for {_many(counts['proteins_with_calls'], 'protein')}."
+        f"Method {record['method']} called {many(counts['calls'], 'new function')} "
+        f"for {many(counts['proteins_with_calls'], 'protein')}."
     )
     if not counts["calls_for_unannotated"]:
         return [*lines, "No call is for an unannotated protein."]
     unannotated = "Proteins unannotated in the term's aspect" if aspects > 1 else "Unannotated proteins"
     lines.append(
-        f"{unannotated} received {_many(counts['calls_for_unannotated'], 'call')} "
-        f"({_many(counts['unannotated_with_calls'], 'protein')})."
+        f"{unannotated} received {many(counts['calls_for_unannotated'], 'call')} "
+        f"({many(counts['unannotated_with_calls'], 'protein')})."
     )
     if precision is None:
         return [*lines, "Too few proteins are annotated to say how many of them are right."]
     scope = (
-        "those calls" if counts["listed_proteins"] == counts["proteins"] else "all calls for such proteins"
+        "those calls"
+        if counts["listed_proteins"] == counts["proteins"]
+        else "such calls in the whole network"
     )
     share = f"about {precision:.0%}" if precision < 0.99 else "nearly all"
     return [*lines, f"Expect {share} of {scope} to be right, judging by held-out proteins."]
@@ -59,15 +71,11 @@ def _files(record: Mapping[str, Any]) -> dict[str, str]:
     unmatched = counts["unmatched"] + counts["missing_proteins"]
     purposes = {
         "report.html": "open this in a browser",
-        "predictions.tsv": f"the calls and each protein's best terms ({_many(counts['predictions'], 'row')})",
+        "predictions.tsv": f"the calls and each protein's best terms ({many(counts['predictions'], 'row')})",
         "terms.tsv": "how well each term is predicted",
-        "unmatched.tsv": f"{_many(unmatched, 'identifier')} that matched no protein" if unmatched else "",
+        "unmatched.tsv": f"{many(unmatched, 'identifier')} that matched no protein" if unmatched else "",
         "cafa/lnpc.tsv": "a CAFA submission",
         "scores.parquet": "every probability",
         "network.graphml": "for Cytoscape",
     }
     return {name: purpose for name, purpose in purposes.items() if purpose and name in record["outputs"]}
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
