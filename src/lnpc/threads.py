@@ -1,10 +1,11 @@
 """One bound on the threads of Numba's kernels, BLAS and Polars, and the pool that runs blocks of work."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from functools import cache
+from threading import Lock
 from typing import Any, TypeVar
 
 from lnpc import progress
@@ -16,6 +17,8 @@ Result = TypeVar("Result")
 BLOCK = 64  # terms solved together: a row of a block is four cache lines
 
 _limit: int | None = None
+_limiters: list[Any] = []
+_limiters_lock = Lock()
 
 
 def set_threads(count: int | None = None) -> None:
@@ -60,9 +63,17 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], descripti
     return results
 
 
-def serial_blas() -> AbstractContextManager[Any]:
+@contextmanager
+def serial_blas() -> Iterator[None]:
     """Keep BLAS on the calling thread. Its own threads would make rounding depend on their number."""
-    return _blas().limit(limits=1)
+    # The limit is the whole process's, so only the last caller to leave may restore it.
+    with _limiters_lock:
+        _limiters.append(_blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _limiters_lock:
+            _limiters.pop().restore_original_limits()
 
 
 @cache

@@ -43,10 +43,11 @@ def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int)
         missed = chance * thinned.loss_rates[terms]
         return missed / (missed + 1 - chance)
 
-    reviser: Reviser = lambda known: from_network  # noqa: E731
+    rehearsed: Block = from_network
+    actual: Block = from_network
     if isinstance(model, ReadsOwnLabels):
         reviser = model.reviser(thinned, from_network)
-    rehearsed, actual = reviser(thinned.known), reviser(data.labels)
+        rehearsed, actual = reviser(thinned.known), reviser(data.labels)
     known_members = thinned.known[rows].T.tocsr()
 
     def revise(terms: slice) -> Floats:

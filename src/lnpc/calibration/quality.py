@@ -11,6 +11,7 @@ from lnpc.prediction import HeldOutQuality
 
 DEGREE_FLOORS = np.array([0, 1, 2, 3, 5, 10, 20, 50, 100])
 TENTHS = 10
+LEAST_CALLS = 30  # held out; fewer say too little of their precision
 
 
 def average_precisions(tally: Floats) -> Floats:
@@ -49,7 +50,7 @@ def assess(
         proteins_by_degree=proteins.astype(int),
         first_right_by_degree=first_right.astype(int),
     )
-    if not (called.any() and wanted.any()):
+    if called.sum() < LEAST_CALLS or not wanted.any():
         return quality, None
     precision = (right + right.sum() / called.sum()) / (called + 1)  # a group without calls takes the mean
     return quality, float(precision @ wanted / wanted.sum())

@@ -37,13 +37,16 @@ def progress_shown() -> Iterator[None]:
     @contextmanager
     def display(description: str, total: int | None) -> Iterator[progress.Advance]:
         task = bars.add_task(plain(description), total=total)
-        bars.start()
         try:
+            bars.start()
             yield lambda: bars.advance(task)
         finally:
             bars.remove_task(task)
             if not bars.tasks:
                 bars.stop()
 
-    with progress.shown_on(display):
-        yield
+    try:
+        with progress.shown_on(display):
+            yield
+    finally:
+        bars.stop()  # wherever Ctrl-C struck, the cursor comes back
