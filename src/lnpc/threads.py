@@ -8,6 +8,8 @@ from functools import cache
 from threading import Lock
 from typing import Any, TypeVar
 
+from threadpoolctl import ThreadpoolController, threadpool_limits
+
 from lnpc import progress
 from lnpc.errors import InputError
 
@@ -15,6 +17,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BLOCK = 64  # terms solved together: a row of a block is four cache lines
+THREAD_VARIABLES = "POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"
 
 _limit: int | None = None
 _limiters: list[Any] = []
@@ -30,8 +33,9 @@ def set_threads(count: int | None = None) -> None:
     if count is not None and count < 1:
         raise InputError(f"the number of threads must be at least 1, not {count}")
     _limit = count
-    os.environ["POLARS_MAX_THREADS"] = str(thread_count())
-    _blas().limit(limits=thread_count())
+    # The variables bind the libraries that are not loaded yet, and the call those that are.
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(thread_count())))
+    threadpool_limits(thread_count())
 
 
 def thread_count() -> int:
@@ -86,6 +90,5 @@ def _allowance() -> int:
 @cache
 def _blas() -> Any:
     import scipy.linalg  # noqa: F401  (SciPy has its own BLAS, which must be loaded to be found)
-    from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()

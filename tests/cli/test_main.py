@@ -26,7 +26,7 @@ def test_help_loads_no_numerical_library(words):
 
 def test_one_limit_binds_blas_and_polars():
     code = (
-        "import lnpc; lnpc.set_threads(1); import polars, threadpoolctl\n"
+        "import lnpc; lnpc.set_threads(1); import polars, scipy.linalg, threadpoolctl\n"
         "print(polars.thread_pool_size(), {pool['num_threads'] for pool in threadpoolctl.threadpool_info()})"
     )
     assert python(code).stdout == "1 {1}\n"

@@ -12,9 +12,10 @@ from lnpc.prediction import HeldOutQuality, Prediction
 from lnpc.report import plots
 from lnpc.report.explorer import explorer
 from lnpc.report.page import render
-from lnpc.runs.summary import LEAST_ANNOTATED, stated_precision
 
 DEGREE_FLOORS = (0, 1, 3, 5, 10, 20, 50)
+
+LEAST_ANNOTATED = 30  # with fewer, the probabilities are too rough to vouch for
 
 
 def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping[str, Any]) -> str:
@@ -31,7 +32,7 @@ def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping
         explorer=explorer(prediction, table),
         table_rows=len(table),
         few_annotated=data.annotated.sum() < LEAST_ANNOTATED,
-        expected_precision=stated_precision(record),
+        expected_precision=prediction.expected_precision,
         confident_precision=_confident(quality, np.ones_like(few))[0],
         mean_precision=quality.average_precision[tested].mean() if tested.any() else None,
         mean_chance=base_rates(data)[tested].mean() if tested.any() else None,

@@ -6,8 +6,6 @@ from typing import Any
 from lnpc.runs.stored import Run
 from lnpc.wording import many
 
-LEAST_ANNOTATED = 30  # with fewer, the held-out precision is mostly luck
-
 
 def summarize(run: Run) -> list[str]:
     """What was read, what was predicted, how far to trust it, and where the files are."""
@@ -26,13 +24,8 @@ def summarize(run: Run) -> list[str]:
     ]
 
 
-def stated_precision(record: Mapping[str, Any]) -> float | None:
-    """The precision to expect of the calls, where enough proteins stand behind it to tell a reader."""
-    return record["expected_precision"] if record["counts"]["annotated"] >= LEAST_ANNOTATED else None
-
-
 def _predicted(record: Mapping[str, Any], aspects: int) -> list[str]:
-    counts, precision = record["counts"], stated_precision(record)
+    counts, precision = record["counts"], record["expected_precision"]
     lines = []
     if counts["listed_proteins"] < counts["proteins"] or counts["missing_proteins"]:
         lacking = f"; the network lacks {counts['missing_proteins']:,}" if counts["missing_proteins"] else ""
