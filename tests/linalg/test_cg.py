@@ -32,7 +32,7 @@ def test_sparse_factor():
     assert solve(System(np.ones(100), factor=factor), rhs, 1e-6) == pytest.approx(expected, abs=1e-4)
 
 
-def test_a_long_chain_is_solved_although_jacobi_stalls():
+def test_a_long_chain_is_solved():
     size = 5000
     links = sparse.csr_array(sparse.eye_array(size, k=1) + sparse.eye_array(size, k=-1))
     rhs = np.zeros((size, 1))

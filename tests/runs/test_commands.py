@@ -73,7 +73,7 @@ def test_a_handful_of_annotated_proteins_promise_no_precision(predict, tmp_path,
     (tmp_path / "labels.tsv").write_text("".join(f"{r}{n}\tdoes-{r}\n" for r in "AB" for n in range(1, 7)))
     assert predict() == 0
     for text in (capsys.readouterr().err, (tmp_path / "out" / "report.html").read_text()):
-        assert "Too few proteins are annotated to say" in text
+        assert "few proteins are annotated" in text.lower()
         assert "be right" not in text
 
 

@@ -13,6 +13,7 @@ from lnpc.linalg.products import as_block, multiply_block, new_block
 from lnpc.threads import BLOCK, blocks
 
 QUICK_STEPS = 100  # interaction networks need 7 to 40
+LAPLACIAN_LIKE = 0.9  # the links' share of a row's diagonal
 
 
 class System:
@@ -35,6 +36,9 @@ class System:
         self._scale = float(whole_diagonal.mean()) if n else 1.0
         self._jacobi = self._scale / whole_diagonal
         self._single = self._stacked(np.float32)
+        # A Laplacian's dangling chains double Jacobi's steps. A heavier diagonal has no such trouble.
+        loose = n and np.mean(self.links.sum(axis=1) / whole_diagonal) > LAPLACIAN_LIKE
+        self._quick_forest = self._forest if loose else None
 
     def __matmul__(self, dense: Floats) -> Floats:
         """The product in float64, for checks and single vectors."""
@@ -65,8 +69,8 @@ class System:
 def solve(system: System, rhs: Floats, tolerance: float = 1e-4) -> Floats:
     """Solve for each column of `rhs` to a true relative residual of `tolerance`, or raise.
 
-    Float32 with Jacobi's preconditioner serves most networks. Where it falls short, the solve goes on
-    in float64 with a spanning forest.
+    Float32 serves most networks. Where it falls short, the solve goes on in float64, preconditioned by
+    a spanning forest.
 
     >>> solve(System(np.array([2.0, 4.0])), np.array([[1.0], [1.0]])).ravel().round(3).tolist()
     [0.5, 0.25]
@@ -76,7 +80,7 @@ def solve(system: System, rhs: Floats, tolerance: float = 1e-4) -> Floats:
         return np.hstack([solve(system, rhs[:, columns], tolerance) for columns in blocks(width)])
     target = as_block(rhs)
     goals = tolerance**2 * _dots(target, target)
-    solution = _iterate(system, system._single, target, goals, QUICK_STEPS)
+    solution = _iterate(system, system._single, target, goals, QUICK_STEPS, system._quick_forest)
     if not _within(_residual(system._single, solution, target), goals):
         start = np.nan_to_num(solution.astype(np.float64), posinf=0, neginf=0)
         remainder = _residual(system._double, start, target)
@@ -99,12 +103,13 @@ def _iterate(
     extended = new_block(stacked[0].shape[1], dtype)
     direction = extended[:n]
     residual[:] = rhs
+    preconditioned = image if forest else residual  # the image is spent by then
     scaling = (np.ones(n) if forest else system._jacobi).astype(dtype)
     stride, previous = np.zeros(BLOCK, dtype), np.ones(BLOCK, dtype)
     for _ in range(steps):
         remaining, energy = _descend(residual, image, stride, scaling)
-        preconditioned = forest.solve(residual) if forest else residual
         if forest:
+            forest.solve(residual, preconditioned)
             energy = _dots(residual, preconditioned)
         # A finished column stays as it is, so no term depends on which others share its block.
         # The margin is for the drift between this residual and the true one.

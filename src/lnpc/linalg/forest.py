@@ -5,7 +5,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from lnpc.arrays import Floats, Ints, Sparse
-from lnpc.linalg.jit import kernel
+from lnpc.linalg.jit import kernel, row_on_stack
+from lnpc.threads import BLOCK
 
 
 class Forest:
@@ -22,15 +23,15 @@ class Forest:
         order, parents = csgraph.breadth_first_order(hung, n)
         self._order, self._parents = order[1:], parents[:n]
         self._parents[roots] = roots  # with weight zero
-        self._weights = forest[np.arange(n), self._parents]
+        weights = forest[np.arange(n), self._parents]
         # Strict dominance keeps every pivot positive, even for a Laplacian.
-        self._pivots = np.maximum(diagonal, forest.sum(axis=1)) * (1 + 1e-10)
-        _eliminate(self._order, self._parents, self._weights, self._pivots)
+        pivots = np.maximum(diagonal, forest.sum(axis=1)) * (1 + 1e-10)
+        _eliminate(self._order, self._parents, weights, pivots)
+        self._factors = np.stack([weights / pivots, 1 / pivots])
 
-    def solve(self, block: Floats) -> Floats:
-        solution = block.copy()
-        _substitute(self._order, self._parents, self._weights, self._pivots, solution)
-        return solution
+    def solve(self, block: Floats, solution: Floats) -> None:
+        solution[:] = block
+        _substitute(self._order, self._parents, *self._factors.astype(block.dtype, copy=False), solution)
 
 
 @kernel
@@ -40,12 +41,17 @@ def _eliminate(order: Ints, parents: Ints, weights: Floats, pivots: Floats) -> N
 
 
 @kernel
-def _substitute(order: Ints, parents: Ints, weights: Floats, pivots: Floats, block: Floats) -> None:
+def _substitute(order: Ints, parents: Ints, shares: Floats, inverses: Floats, block: Floats) -> None:
+    carried = row_on_stack(block)  # between two rows of one array, which would not vectorise
     for node in order[::-1]:
-        share, parent = weights[node] / pivots[node], parents[node]
-        for c in range(block.shape[1]):
-            block[parent, c] += share * block[node, c]
+        share, parent = shares[node], parents[node]
+        for c in range(BLOCK):
+            carried[c] = share * block[node, c]
+        for c in range(BLOCK):
+            block[parent, c] += carried[c]
     for node in order:
-        weight, inverse, parent = weights[node], 1 / pivots[node], parents[node]
-        for c in range(block.shape[1]):
-            block[node, c] = (block[node, c] + weight * block[parent, c]) * inverse
+        share, inverse, parent = shares[node], inverses[node], parents[node]
+        for c in range(BLOCK):
+            carried[c] = share * block[parent, c]
+        for c in range(BLOCK):
+            block[node, c] = inverse * block[node, c] + carried[c]

@@ -8,7 +8,7 @@ from lnpc.arrays import Floats, Sparse
 from lnpc.linalg.jit import CACHE_LINE, kernel, prefetch_row, row_on_stack
 from lnpc.threads import BLOCK, blocks
 
-LOOK_AHEAD = 96  # entries; three times faster where a block outgrows the processor's cache
+LOOK_AHEAD = 56  # entries; three times faster where a block outgrows the processor's cache
 
 
 def new_block(rows: int, dtype: Any = np.float32) -> Floats:
@@ -54,7 +54,7 @@ def _multiply(starts: Any, columns: Any, weights: Floats, block: Floats, product
     for row in range(len(starts) - 1):
         for c in range(BLOCK):
             total[c] = 0
-        for entry in range(starts[row], starts[row + 1]):
+        for entry in range(np.uint32(starts[row]), np.uint32(starts[row + 1])):
             prefetch_row(block, columns[np.uint32(min(entry + LOOK_AHEAD, last))])
             source, weight = np.uint32(columns[entry]), weights[entry]  # unsigned: no test for wraparound
             for c in range(BLOCK):
