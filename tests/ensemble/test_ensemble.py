@@ -38,12 +38,14 @@ def test_the_kernel_is_as_defined():
     assert networks.kernel()(np.arange(60)) == pytest.approx(expected, abs=2e-4)
 
 
-def test_the_shortcut_equals_refitting_without_each_protein():
-    data = lnpc.example(150, 8)
+@pytest.mark.parametrize("mean_degree", [1.5, 16])  # the sparse one has unannotated twins
+def test_the_shortcut_equals_refitting_without_each_protein(mean_degree):
+    data = lnpc.example(150, 8, mean_degree=mean_degree, annotated=0.6)
+    data = lnpc.Dataset(data.adjacency > 0, data.labels)
     networks, centred = networks_of(data), data.labels.toarray() - base_rates(data)
     kernel = np.hstack([networks.kernel()(np.arange(150)[block]) for block in blocks(150)]).astype(float)
     lifts = ridge.exact_ridge(data, networks).lifts
-    for row in range(0, 150, 7):
+    for row in range(150):
         others = np.setdiff1d(np.flatnonzero(data.annotated), row)
         system = kernel[np.ix_(others, others)] + ridge.PENALTY * np.eye(len(others))
         assert lifts[row] == pytest.approx(

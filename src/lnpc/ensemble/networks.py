@@ -55,6 +55,11 @@ class Networks:
     def sure_factor(self) -> Sparse:
         return scale_rows(self.factor, self.sureness)
 
+    def fingerprints(self) -> Floats:
+        """A number that two proteins share only if they have the same links in every network."""
+        random = np.random.default_rng(0)
+        return np.sum([p.links @ random.random(self._graph.size) for p in self._profiles], axis=0)
+
     def kernel(self) -> Callable[[Ints], Floats]:
         """A function from a block of proteins to their columns of the whole kernel."""
         likenesses = self._graph.derived(likenesses_of)

@@ -58,28 +58,30 @@ def exact_ridge(data: Dataset, networks: Networks) -> Ridge:
     lifts = np.empty(data.labels.shape, np.float32)
 
     def estimate(rows: slice) -> None:
-        proteins = weights.order[rows]
-        sums = multiply(members, weights.matrix[rows].T).T
-        lifts[proteins] = sums - weights.totals[proteins, None] * rates
+        sums = multiply(members, weights.matrix[weights.row_of[rows]].T).T
+        lifts[rows] = sums - weights.totals[rows, None] * rates
 
     in_parallel(estimate, blocks(len(lifts)), "Estimating")
     return Ridge(lifts, [weights.totals, np.log(weights.squares + 1e-4)], weights.strongest)
 
 
 class _Weights:
-    """Every hᵢⱼ, with the annotated proteins' rows first.
+    """Every hᵢⱼ, with the annotated proteins' rows first. Unannotated twins share a row.
 
     With A = (K + λI)⁻¹, an annotated protein's leave-one-out weights are −Aᵢⱼ/Aᵢᵢ: exact, and free.
     """
 
     def __init__(self, networks: Networks, annotated: Mask) -> None:
-        self.order = np.argsort(~annotated, kind="stable").astype(np.int32)
-        n, m = len(annotated), int(annotated.sum())
-        self.matrix = matrix = np.empty((n, m), np.float32)
+        n, m, others = len(annotated), int(annotated.sum()), np.flatnonzero(~annotated)
+        _, firsts, twins = np.unique(networks.fingerprints()[others], return_index=True, return_inverse=True)
+        order = np.append(np.flatnonzero(annotated), others[firsts]).astype(np.int32)
+        self.row_of = np.cumsum(annotated) - 1
+        self.row_of[others] = m + twins
+        self.matrix = matrix = np.empty((len(order), m), np.float32)
         kernel = networks.kernel()
 
         def fill(columns: slice) -> None:
-            matrix[:, columns] = kernel(self.order[columns])[self.order]
+            matrix[:, columns] = kernel(order[columns])[order]
 
         in_parallel(fill, blocks(m), "Building the kernel")
         matrix[np.diag_indices(m)] += PENALTY
@@ -87,11 +89,13 @@ class _Weights:
         matrix[:m] /= -matrix.diagonal().copy()[:, None]
         matrix[np.diag_indices(m)] = 0
 
-        back = np.argsort(self.order)
+        back = self.row_of
         self.totals, self.squares = matrix.sum(axis=1)[back], np.vecdot(matrix, matrix)[back]
-        pieces = in_parallel(lambda rows: strongest_entries(matrix[rows], STRONGEST), blocks(n), "Estimating")
+        pieces = in_parallel(
+            lambda rows: strongest_entries(matrix[rows], STRONGEST), blocks(len(order)), "Estimating"
+        )
         best = sparse.vstack(pieces, format="csr")[back]
-        self.strongest = sparse.csr_array((best.data, self.order[best.indices], best.indptr), (n, n))
+        self.strongest = sparse.csr_array((best.data, order[best.indices], best.indptr), (n, n))
 
 
 def _weights_among_all(graph: Graph) -> _Weights:
