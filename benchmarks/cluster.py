@@ -20,7 +20,7 @@ def write_manifest(path: Path, names: list[str]) -> Path:
     return path
 
 
-def measure(folder: Path, names: list[str], method: str) -> Iterator[tuple[str, str, str, str]]:
+def measure(folder: Path, names: list[str], method: str) -> Iterator[tuple[str, ...]]:
     def batch(jobs: list[str], workers: int, output: str) -> float:
         manifest = write_manifest(folder / "jobs.tsv", jobs)
         options = "--method", method, "--workers", workers, "--threads", workers  # one thread a worker
@@ -28,10 +28,15 @@ def measure(folder: Path, names: list[str], method: str) -> Iterator[tuple[str, 
 
     batch(names[:1], 1, "warm")  # so that no timed run compiles
     single = None
-    for title, workers, output in (("1 worker", 1, "a"), ("2 workers", 2, "b"), ("again, unchanged", 2, "b")):
-        seconds = batch(names, workers, output)
-        single = single or seconds
-        yield title, f"{seconds:.1f}", f"{len(names) / seconds * 3600:,.0f}", f"{single / seconds:.2f}"
+    for title, jobs, workers, output in (
+        ("1 worker", names[: -(-len(names) // 4)], 1, "a"),  # a quarter is enough for its rate
+        ("2 workers", names, 2, "b"),
+        ("again, unchanged", names, 2, "b"),
+    ):
+        seconds = batch(jobs, workers, output)
+        rate = len(jobs) / seconds * 3600
+        single = single or rate
+        yield title, str(len(jobs)), f"{seconds:.1f}", f"{rate:,.0f}", f"{rate / single:.2f}"
 
 
 def main() -> None:
@@ -46,7 +51,7 @@ def main() -> None:
         for seed, name in enumerate(names):
             write_files(Path(scratch), name, lnpc.example(arguments.proteins, arguments.terms, seed=seed))
         print(f"{len(names)} genomes of {arguments.proteins:,} proteins and {arguments.terms} terms")
-        header = "Run", "Seconds", "Genomes an hour", "Speed-up"
+        header = "Run", "Genomes", "Seconds", "Genomes an hour", "Speed-up"
         print_table(header, measure(Path(scratch), names, arguments.method))
 
 
