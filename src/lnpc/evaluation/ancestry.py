@@ -29,10 +29,14 @@ def information_accretion(labels: Sparse, hierarchy: Hierarchy | None, annotated
 def raised_to_ancestors(predictions: Sparse, hierarchy: Hierarchy) -> Sparse:
     """Give every term the largest score among its own, which may be several, and its descendants'."""
     given = (*pattern(predictions), np.asarray(predictions.data, np.float64), *pattern(hierarchy.parents))
-    size = _raise(*given, np.empty(0, np.int32), np.empty(0))[-1]
-    terms, scores = np.empty(size, np.int32), np.empty(size)
-    starts = _raise(*given, terms, scores).astype(sparse.get_index_dtype(maxval=size))
-    return sparse.csr_array((scores, terms, starts), shape=predictions.shape)
+    room = predictions.nnz * 5 // 4  # enough for a file that lists most ancestors itself
+    while True:
+        terms, scores = np.empty(room, np.int32), np.empty(room)
+        starts = _raise(*given, terms, scores)
+        if (size := starts[-1]) <= room:
+            starts = starts.astype(sparse.get_index_dtype(maxval=size))
+            return sparse.csr_array((scores[:size], terms[:size], starts), shape=predictions.shape)
+        room = size
 
 
 def pattern(matrix: Sparse) -> tuple[Any, Any]:
@@ -66,7 +70,7 @@ def _raise(
     new_terms: Any,
     new_scores: Floats,
 ) -> Any:
-    """Return the new row starts, and fill the new arrays unless they are empty."""
+    """Return the new row starts, and fill the new arrays as far as they reach."""
     width = len(parent_starts) - 1
     best, reached, pending = np.zeros(width), np.empty(width + 1, np.int32), np.empty(width, np.int32)
     new_starts = np.zeros(len(starts), np.int64)
@@ -90,7 +94,7 @@ def _raise(
                         best[parent] = score
         first = new_starts[protein]
         for place in range(count):
-            if len(new_terms):
+            if first + count <= len(new_terms):
                 new_terms[first + place], new_scores[first + place] = reached[place], best[reached[place]]
             best[reached[place]] = 0
         new_starts[protein + 1] = first + count

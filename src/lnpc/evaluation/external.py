@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.arrays import Floats, Sparse
 from lnpc.dataset import Dataset
 from lnpc.evaluation import cafa
 from lnpc.evaluation.ancestry import information_accretion, raised_to_ancestors
 from lnpc.evaluation.reading import read_columns, read_scores, rows_of
+from lnpc.evaluation.score_matrix import score_matrix
 from lnpc.hierarchy import Hierarchy
-from lnpc.io.alignment import examples
 from lnpc.io.log import Log, provenance_of
 from lnpc.io.objects import open_sheet, several
 from lnpc.io.ontology import Ontology, ontology_in
@@ -82,9 +82,8 @@ def scores_on(data: Dataset, given: Any, logs: list[Log]) -> Sparse:
     rows = read_scores(sheet)
     proteins = rows_of(data, sheet, rows["protein"].unique())
     hierarchy = data.hierarchy or Hierarchy(sparse.csr_array((len(data.terms),) * 2))
-    return _matrix(
-        sheet, rows, proteins, _numbered("term", data.terms, "column"), hierarchy, len(data.proteins)
-    )
+    terms = _numbered("term", data.terms, "column")
+    return raised_to_ancestors(score_matrix(sheet, rows, proteins, terms, data.labels.shape), hierarchy)
 
 
 def by_name(predictions: Any) -> dict[str, Any]:
@@ -122,7 +121,9 @@ class _Scorer:
     def score(self, name: str, sheet: Sheet) -> tuple[pl.DataFrame, pl.DataFrame]:
         rows = read_scores(sheet)
         terms = _columns_of(rows, self.ontology)
-        scores = _matrix(sheet, rows, self.proteins, terms, self.hierarchy, len(self.proteins))
+        scores = raised_to_ancestors(
+            score_matrix(sheet, rows, self.proteins, terms, self.truth.shape), self.hierarchy
+        )
         metrics, curves = [], []
         for aspect, columns in self.columns.items():
             truth, key = self.truth[:, columns], {"method": name, "aspect": aspect}
@@ -130,40 +131,6 @@ class _Scorer:
             metrics.append(key | {"proteins": np.count_nonzero(np.diff(truth.indptr))} | cafa.best_of(curve))
             curves.append(pl.DataFrame(key | curve).filter(pl.col("coverage") > 0))
         return pl.DataFrame(metrics), pl.concat(curves)
-
-
-def _matrix(
-    sheet: Sheet,
-    rows: pl.DataFrame,
-    proteins: pl.DataFrame,
-    terms: pl.DataFrame,
-    hierarchy: Hierarchy,
-    size: int,
-) -> Sparse:
-    """The scores of the known proteins and terms, each raised to the largest given for it or below it."""
-    columns, kept = _looked_up(sheet, rows["term"], terms.select("term", "column"))
-    places, chosen = _looked_up(sheet, rows["protein"].gather(kept), proteins.select("protein", "row"))
-    # Sorted by protein, with a repeated pair kept apart: SciPy would add its scores.
-    order = sparse.csr_array((chosen, (places, np.arange(len(places), dtype=np.int32))), (size, len(places)))
-    entries = rows["score"].to_numpy()[kept[order.data]], columns[order.data], order.indptr
-    return raised_to_ancestors(sparse.csr_array(entries, (size, len(hierarchy))), hierarchy)
-
-
-def _looked_up(sheet: Sheet, names: pl.Series, known: pl.DataFrame) -> tuple[Ints, Ints]:
-    """The numbers that `known` gives some names, none or several to each, and whose each number is."""
-    keys, numbers = known.cast({names.name: pl.Categorical}).get_columns()
-    codes, known_codes = names.to_physical().to_numpy(), keys.to_physical().to_numpy()
-    shape = int(max(codes.max(), known_codes.max(initial=0))) + 1, int(numbers.to_numpy().max(initial=0)) + 1
-    found = sparse.csr_array(
-        (np.ones(len(known), bool), tuple(np.array([known_codes, numbers], np.int32))), shape
-    )[codes.view(np.int32)]
-    if not found.nnz:
-        theirs = examples(names.unique().cast(pl.String).sort())
-        wanted = f", such as {examples(known[names.name])}" if len(known) else ""
-        raise sheet.error(f"none of its {names.name}s ({theirs}) is among those to be scored{wanted}")
-    counts = np.diff(found.indptr)
-    sheet.log.count(f"predictions for {names.name}s that are not scored", np.count_nonzero(counts == 0))
-    return found.indices, np.repeat(np.arange(len(names), dtype=np.int32), counts)
 
 
 def _columns_of(rows: pl.DataFrame, ontology: Ontology) -> pl.DataFrame:

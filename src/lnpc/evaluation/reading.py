@@ -25,12 +25,15 @@ def read_columns(sheet: Sheet, *names: str) -> pl.DataFrame:
     columns = {name: i if None in found else found[i] for i, name in enumerate(names)}
 
     def checked(rows: pl.DataFrame) -> pl.DataFrame:
-        rows = rows.filter(~pl.col(names[0]).str.contains(_CAFA_KEYWORDS).fill_null(False))
+        if rows[names[0]].rle().struct["value"].str.contains(_CAFA_KEYWORDS).any():  # runs are few
+            rows = rows.filter(~pl.col(names[0]).str.contains(_CAFA_KEYWORDS).fill_null(False))
         for line in rows.filter(pl.any_horizontal(pl.col(names).is_null()))["line"].head(1):
             raise sheet.error(f"each line needs these cells: {', '.join(names)}", line)
         if "score" in names:
             rows = rows.with_columns(score=numbers(sheet, rows, "score", "score"))
-        return rows.with_columns(as_written(name).cast(pl.Categorical) for name in names if name != "score")
+        texts = [name for name in names if name != "score"]
+        guarded = [name for name in texts if rows[name].str.starts_with("'").any()]
+        return rows.with_columns(map(as_written, guarded)).with_columns(pl.col(texts).cast(pl.Categorical))
 
     sheet.log.format = "table"
     rows = sheet.read(columns, header, checked)
