@@ -1,6 +1,6 @@
 """The ensemble's accuracy and calibration, with its peers on the same folds.
 
-Usage: python benchmarks/accuracy.py [funcat] [go] [networks] [later] [ablation]
+Usage: python benchmarks/accuracy.py [funcat] [go] [networks] [later] [further] [ablation]
 """
 
 import sys
@@ -12,6 +12,7 @@ from common import data_folder, prepared, prepared_files, print_table
 from scipy import sparse
 
 import lnpc
+from lnpc.calibration.thinning import thin
 from lnpc.evaluation.by_term import ranking_quality
 from lnpc.methods import ensemble
 
@@ -145,6 +146,19 @@ def later():
     print_table(columns, metrics.select(columns).sort("cohort", maintain_order=True).iter_rows())
 
 
+def further():
+    """Hide a fifth of yeast's most specific annotations, and see how the probabilities for them come true."""
+    whole = lnpc.load(*prepared_files("yeast-bp"), data_folder() / "go/go-basic.obo.gz", min_proteins=1)
+    left = thin(whole, seed=99)
+    unlisted = (left.known.toarray() == 0) & left.rows[:, None]
+    stated = lnpc.predict(lnpc.Dataset(whole.graph, left.known, hierarchy=whole.hierarchy)).probabilities
+    pairs = pl.DataFrame({"stated": stated[unlisted], "observed": whole.labels.toarray()[unlisted]})
+    tenths = pairs.group_by(tenth=(pl.col("stated") * 10).floor()).agg(
+        pl.len(), pl.mean("stated", "observed")
+    )
+    print_table(("Pairs", "Stated", "Observed"), tenths.sort("tenth").drop("tenth").iter_rows())
+
+
 def ablation():
     """Every variant on one set of folds. On human-bp only the sparse path, to keep the time down."""
     variants = {
@@ -170,6 +184,6 @@ def ablation():
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (funcat, go, networks, later, ablation)}
+    sections = {section.__name__: section for section in (funcat, go, networks, later, further, ablation)}
     for chosen in sys.argv[1:] or sections:
         sections[chosen]()

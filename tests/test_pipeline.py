@@ -6,6 +6,7 @@ from scipy import sparse
 import lnpc
 from lnpc import threads
 from lnpc.calibration import BOUNDARIES
+from lnpc.calibration.thinning import thin
 
 METHODS = pytest.mark.parametrize("method", ["ensemble", "lnpc", "majority"])
 
@@ -138,3 +139,13 @@ def test_degenerate_inputs_give_probabilities(method, links, labels):
 def test_bad_options_name_the_cause(options, cause):
     with pytest.raises(lnpc.InputError, match=cause):
         lnpc.predict(two_cliques(), **options)
+
+
+@pytest.mark.parametrize("method", ["ensemble", "lnpc"])
+def test_further_functions_come_true_as_stated_when_a_fifth_are_missing(method):
+    whole = lnpc.example(3000, 30, annotated=1)
+    thinned = thin(whole, seed=9)
+    result = lnpc.predict(lnpc.Dataset(whole.graph, thinned.known, hierarchy=whole.hierarchy), method)
+    unlisted = (thinned.known.toarray() == 0) & thinned.rows[:, None]
+    found = whole.labels.toarray()[unlisted].sum()
+    assert result.probabilities[unlisted].sum() == pytest.approx(found, rel=0.25)

@@ -7,7 +7,7 @@ import numpy as np
 
 from lnpc.arrays import Floats, Ints, Sparse
 from lnpc.calibration.boundaries import best_f1_boundaries, tally_from_top
-from lnpc.calibration.thinning import Thinned, thin
+from lnpc.calibration.thinning import MISSING_SHARE, Thinned, thin
 from lnpc.dataset import Part
 from lnpc.methods import Model
 from lnpc.scoring import as_slice
@@ -53,7 +53,16 @@ def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int)
     def revise(terms: slice) -> Floats:
         unlisted = (known_members[terms].T.toarray(order="C") == 0) & thinned.rows[rows, None]
         tally = tally_from_top(rehearsed(terms), data.label_block(terms)[rows], unlisted)
-        probabilities[cells(terms)] = actual(terms)
-        return best_f1_boundaries(tally)
+        probabilities[cells(terms)] = _with_the_missing(actual(terms))
+        return _with_the_missing(best_f1_boundaries(tally))
 
     return np.concatenate(in_parallel(revise, blocks(len(part.columns)), "Finding further functions"))
+
+
+def _with_the_missing(chance: Floats) -> Floats:
+    """Allow for the true pairs that were never listed, which the rehearsal had to count as false.
+
+    A small chance grows by 1 / (1 − MISSING_SHARE), and none passes 1.
+    """
+    with np.errstate(divide="ignore"):
+        return -np.expm1(np.log1p(-chance) / (1 - MISSING_SHARE))
