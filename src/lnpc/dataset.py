@@ -146,6 +146,17 @@ class Dataset:
         """The number of proteins with each term."""
         return np.diff(self.members.indptr)
 
+    @cached_property
+    def annotated_counts(self) -> Ints:
+        """For each term, the number of proteins annotated in its aspect."""
+        counts = {aspect: mask.sum() for aspect, mask in self.annotated_in.items()}
+        return np.array([counts[aspect] for aspect in self.aspects], int)
+
+    @cached_property
+    def term_frequencies(self) -> Floats:
+        """The share of those proteins that have the term; 0 where there are none."""
+        return self.term_sizes / np.maximum(self.annotated_counts, 1)
+
     def label_block(self, terms: slice | Ints) -> Floats:
         """Some columns of the labels, as a new dense float32 array with a row for each protein."""
         return self.members[terms].T.toarray(order="C")

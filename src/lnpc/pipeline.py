@@ -107,11 +107,19 @@ def _predict(
     )
 
 
-def _check(data: Dataset, boundary: str, seed: int) -> None:
+def check_boundary(boundary: str) -> None:
     if boundary not in BOUNDARIES:
         raise InputError(f"there is no boundary {boundary!r}; choose from {', '.join(BOUNDARIES)}")
+
+
+def check_seed(seed: int) -> None:
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
+
+
+def _check(data: Dataset, boundary: str, seed: int) -> None:
+    check_boundary(boundary)
+    check_seed(seed)
     if not data.labels.nnz:
         raise InputError("no protein has a label, so there is nothing to learn from")
     capacity.require_room(data)

@@ -37,10 +37,9 @@ def shortlist(prediction: Prediction, top: int, proteins: Any, order: str) -> pl
 
 def _information(data: Dataset, hierarchy: Hierarchy) -> Floats:
     """The bits learned on being told that a protein has each term."""
-    annotated = {aspect: mask.sum() for aspect, mask in data.annotated_in.items()}
-    totals = np.array([annotated[aspect] for aspect in data.aspects])
     depths = np.diff(hierarchy.ancestors.indptr)  # of terms with the same proteins, the deepest says most
-    return (np.log2((totals + 2) / (data.term_sizes + 1)) * (1 + 1e-5 * depths)).astype(np.float32)
+    bits = np.log2((data.annotated_counts + 2) / (data.term_sizes + 1))
+    return (bits * (1 + 1e-5 * depths)).astype(np.float32)
 
 
 def _choose(prediction: Prediction, rows: Ints, top: int, information: Floats | None) -> Ints:

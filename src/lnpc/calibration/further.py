@@ -5,7 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.arrays import Floats, Ints
 from lnpc.calibration.boundaries import best_f1_boundaries, tally_from_top
 from lnpc.calibration.thinning import MISSING_SHARE, Thinned, thin
 from lnpc.dataset import Part
@@ -13,16 +13,16 @@ from lnpc.methods import Model
 from lnpc.scoring import as_slice
 from lnpc.threads import blocks, in_parallel
 
-# Given what is known (n × K), a reviser gives the annotated proteins' probabilities for a block of terms.
+# Gives the annotated proteins' probabilities for a block of terms.
 Block = Callable[[Ints | slice], Floats]
-Reviser = Callable[[Sparse], Block]
 
 
 @runtime_checkable
 class ReadsOwnLabels(Protocol):
     """A model that can also weigh the functions that a protein is known to have."""
 
-    def reviser(self, thinned: Thinned, from_network: Block) -> Reviser: ...
+    def with_own_labels(self, thinned: Thinned, from_network: Block) -> tuple[Block, Block]:
+        """The probabilities given the thinned labels, and given all of them."""
 
 
 def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int) -> Floats:
@@ -46,8 +46,7 @@ def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int)
     rehearsed: Block = from_network
     actual: Block = from_network
     if isinstance(model, ReadsOwnLabels):
-        reviser = model.reviser(thinned, from_network)
-        rehearsed, actual = reviser(thinned.known), reviser(data.labels)
+        rehearsed, actual = model.with_own_labels(thinned, from_network)
     known_members = thinned.known[rows].T.tocsr()
 
     def revise(terms: slice) -> Floats:

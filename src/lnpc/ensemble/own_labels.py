@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from lnpc.arrays import Floats, Ints, Sparse
-from lnpc.calibration.further import Block, Reviser
+from lnpc.calibration.further import Block
 from lnpc.calibration.thinning import Thinned
 from lnpc.dataset import Dataset
 from lnpc.ensemble.combiner import Combiner, Evidence, Features
@@ -17,23 +17,24 @@ from lnpc.hierarchy import Hierarchy
 from lnpc.linalg.products import multiply
 
 
-def learn_reviser(data: Dataset, links: Sparse, thinned: Thinned, from_network: Block, seed: int) -> Reviser:
-    """Train a combiner to find the hidden annotations again, from those that were left."""
+def weigh_own_labels(
+    data: Dataset, links: Sparse, thinned: Thinned, from_network: Block, seed: int
+) -> tuple[Block, Block]:
+    """Train a combiner to find the hidden annotations again, from those that were left.
+
+    Returns its probabilities given the labels that were left, and given all of them.
+    """
     rows = np.flatnonzero(data.annotated)
     links = links[rows][:, rows]
     earlier = _Known(thinned.known[rows], thinned.hierarchy, links, from_network)
     hidden = (data.labels[rows].T - earlier.members).tocsr()
     combiner = Combiner(earlier.evidence, hidden, thinned.rows[rows], seed, settled=earlier.members)
+    present = _Known(data.labels[rows], thinned.hierarchy, links, from_network)
 
-    def reviser(labels: Sparse) -> Block:
-        known = (
-            earlier
-            if labels is thinned.known
-            else _Known(labels[rows], thinned.hierarchy, links, from_network)
-        )
+    def given(known: _Known) -> Block:
         return lambda terms: expit(combiner.log_odds(known.evidence(terms)))
 
-    return reviser
+    return given(earlier), given(present)
 
 
 class _Known:

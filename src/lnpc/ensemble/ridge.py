@@ -89,12 +89,11 @@ class _Weights:
         matrix[:m] /= -matrix.diagonal().copy()[:, None]
         matrix[np.diag_indices(m)] = 0
 
-        back = self.row_of
-        self.totals, self.squares = matrix.sum(axis=1)[back], np.vecdot(matrix, matrix)[back]
+        self.totals, self.squares = matrix.sum(axis=1)[self.row_of], np.vecdot(matrix, matrix)[self.row_of]
         pieces = in_parallel(
             lambda rows: strongest_entries(matrix[rows], STRONGEST), blocks(len(order)), "Estimating"
         )
-        best = sparse.vstack(pieces, format="csr")[back]
+        best = sparse.vstack(pieces, format="csr")[self.row_of]
         self.strongest = sparse.csr_array((best.data, order[best.indices], best.indptr), (n, n))
 
 

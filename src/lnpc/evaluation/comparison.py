@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lnpc.arrays import Ints
-from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY
+from lnpc.calibration import DEFAULT_BOUNDARY
 from lnpc.dataset import Dataset
 from lnpc.errors import InputError
 from lnpc.evaluation.contest import CALLED_FROM, Contest
@@ -21,6 +21,7 @@ from lnpc.evaluation.trials import Trial, fold_trials, later_trial
 from lnpc.io.log import Log, provenance_of
 from lnpc.io.summary import describe
 from lnpc.methods import DEFAULT_METHOD, Method, method_named
+from lnpc.pipeline import check_boundary, check_seed
 
 DEFAULT_METHODS = (DEFAULT_METHOD, "lnpc")
 
@@ -103,8 +104,7 @@ def boundaries_of(boundary: str | Mapping[str, str], names: Iterable[str]) -> di
     for name, rule in given.items():
         if name not in names:
             raise InputError(f"a boundary is given for {name!r}, which is not among the methods")
-        if rule not in BOUNDARIES:
-            raise InputError(f"there is no boundary {rule!r}; choose from {', '.join(BOUNDARIES)}")
+        check_boundary(rule)
     return {name: given.get(name, DEFAULT_BOUNDARY) for name in names}
 
 
@@ -114,8 +114,7 @@ def _trials(
     """Each protein's folds, and the trials."""
     if not data.labels.nnz:
         raise InputError("no protein has a label, so there is nothing to evaluate")
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
+    check_seed(seed)
     if later is None:
         assigned = make_folds(data, folds, repeats, groups, seed, logs)
         return assigned, fold_trials(data, assigned)

@@ -29,10 +29,7 @@ class Contest:
 
     def __init__(self, data: Dataset, trials: list[Trial], seed: int, boundaries: dict[str, str]) -> None:
         self.data, self.trials, self.seed, self.boundaries = data, trials, seed, boundaries
-        annotated = {aspect: mask.sum() for aspect, mask in data.annotated_in.items()}
-        self.information = information_accretion(
-            data.labels, data.hierarchy, [annotated[aspect] for aspect in data.aspects]
-        )
+        self.information = information_accretion(data.labels, data.hierarchy, data.annotated_counts)
         self.tally = Tally(data)
         self.jackknife = Tally(data) if len(trials) == 1 else None
         self.network_weights: dict[str, list[list[float]]] = defaultdict(list)

@@ -47,8 +47,7 @@ def known_terms(data: Dataset, rows: Ints, count: int) -> Ints:
 
 def base_rates(data: Dataset) -> Floats:
     """For each term, the share that has it among the proteins that it is learned from."""
-    annotated = {aspect: mask.sum() for aspect, mask in data.annotated_in.items()}
-    among = np.array([annotated[aspect] for aspect in data.aspects])
+    among = data.annotated_counts
     return data.term_sizes / np.where(among == data.term_sizes, len(data.proteins), among)
 
 

@@ -96,7 +96,7 @@ def solve(system: System, rhs: Floats, tolerance: float = 1e-4) -> Floats:
 
 
 def _iterate(
-    system: System, stacked: tuple[Sparse, Sparse], rhs: Floats, goals: Floats, steps: int, forest: Any = None
+    system: System, stacked: tuple[Sparse, Sparse], rhs: Floats, goals: Floats, steps: int, forest: Any
 ) -> Floats:
     n, dtype = len(rhs), stacked[0].dtype
     solution, residual, image = (new_block(n, dtype) for _ in range(3))

@@ -19,12 +19,12 @@ def new_block(rows: int, dtype: Any = np.float32) -> Floats:
     return raw[start : start + size].view(dtype).reshape(rows, BLOCK)
 
 
-def as_block(columns: Floats, dtype: Any = np.float32) -> Floats:
-    """Up to BLOCK columns, padded with zeros if need be."""
-    fits = columns.shape[1] == BLOCK and columns.dtype == dtype and columns.flags.c_contiguous
+def as_block(columns: Floats) -> Floats:
+    """Up to BLOCK columns in float32, padded with zeros if need be."""
+    fits = columns.shape[1] == BLOCK and columns.dtype == np.float32 and columns.flags.c_contiguous
     if fits and columns.ctypes.data % CACHE_LINE == 0:
         return columns
-    block = new_block(len(columns), dtype)
+    block = new_block(len(columns))
     block[:, : columns.shape[1]] = columns
     return block
 

@@ -7,16 +7,14 @@ import numpy as np
 from lnpc.arrays import Floats
 
 
-def leading_eigenpairs(
-    apply: Callable[[Floats], Floats], size: int, count: int, passes: int = 2
-) -> tuple[Floats, Floats]:
+def leading_eigenpairs(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[Floats, Floats]:
     """Up to `count` eigenvalues, largest first, and eigenvectors of a positive semidefinite matrix.
 
     Subspace iteration from a fixed start: exact if the rank is at most `count`, and close where the
     spectrum falls quickly.
     """
     basis = np.random.default_rng(0).standard_normal((size, min(count, size)))
-    for _ in range(passes):
+    for _ in range(2):
         basis = np.linalg.qr(apply(basis))[0]
     values, rotation = np.linalg.eigh(basis.T @ apply(basis))
     return values[::-1], basis @ rotation[:, ::-1]

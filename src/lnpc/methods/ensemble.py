@@ -9,13 +9,13 @@ import numpy as np
 
 from lnpc.arrays import Floats, Ints, Sparse
 from lnpc.calibration.curves import base_rates
-from lnpc.calibration.further import Block, Reviser
+from lnpc.calibration.further import Block
 from lnpc.calibration.thinning import Thinned
 from lnpc.dataset import Dataset
 from lnpc.ensemble.combiner import Combiner, Evidence, Features
 from lnpc.ensemble.correlation import Correlation
 from lnpc.ensemble.networks import Networks, learn_weights
-from lnpc.ensemble.own_labels import learn_reviser
+from lnpc.ensemble.own_labels import weigh_own_labels
 from lnpc.ensemble.ridge import Ridge, exact_ridge, sparse_ridge, suits_exact
 from lnpc.ensemble.votes import Votes
 from lnpc.threads import blocks, in_parallel
@@ -36,8 +36,8 @@ class Ensemble:
     def score(self, terms: slice) -> Floats:
         return self.held_out_log_odds[:, terms]
 
-    def reviser(self, thinned: Thinned, from_network: Block) -> Reviser:
-        return learn_reviser(self.data, self.links, thinned, from_network, self.seed)
+    def with_own_labels(self, thinned: Thinned, from_network: Block) -> tuple[Block, Block]:
+        return weigh_own_labels(self.data, self.links, thinned, from_network, self.seed)
 
 
 def fit(

@@ -23,7 +23,7 @@ class GaussianField:
     def score(self, terms: slice) -> Floats:
         # (I + L′)1 = 1, so solve for y + 1. Nearly all of y is −1, which would use up the tolerance.
         members = self.data.members[terms].tocoo()
-        shares = self.data.term_sizes[terms] / max(self.data.annotated.sum(), 1)
+        shares = self.data.term_frequencies[terms]
         lifted = new_block(len(self.data.proteins))[:, : len(shares)]
         lifted[~self.data.annotated] = (2 * shares).astype(np.float32)
         lifted[members.col, members.row] = 2

@@ -13,7 +13,7 @@ class Frequencies:
     data: Dataset
 
     def score(self, terms: slice) -> Floats:
-        shares = self.data.term_sizes[terms] / max(self.data.annotated.sum(), 1)
+        shares = self.data.term_frequencies[terms]
         return np.broadcast_to(shares.astype(np.float32), (len(self.data.proteins), len(shares)))
 
 
