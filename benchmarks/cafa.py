@@ -15,9 +15,9 @@ import polars as pl
 from common import data_folder, prepared_files, print_table, run_command, run_python
 
 import lnpc
+from lnpc.base.threads import thread_count
 from lnpc.evaluation.ancestry import information_accretion
 from lnpc.io.ontology import read_ontology
-from lnpc.threads import thread_count
 
 SPACES = {"P": "biological_process", "F": "molecular_function", "C": "cellular_component"}
 CAFAEVAL = """

@@ -14,7 +14,7 @@ from sklearn.metrics import average_precision_score
 
 import lnpc
 from lnpc.methods import DEFAULT_METHOD
-from lnpc.ranking import gene_list
+from lnpc.workflows.ranking import gene_list
 
 PEERS = "genemania", "logistic", "degree"
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 import lnpc
-from lnpc import capacity
+from lnpc.core import capacity
 
 PATH = [[0, 1, 0], [1, 0, 2], [0, 2, 0]]
 LABELS = [[1, 0], [0, 1], [0, 0]]

@@ -4,9 +4,9 @@ import pytest
 from scipy import sparse
 
 import lnpc
-from lnpc import threads
+from lnpc.base import threads
 from lnpc.calibration import BOUNDARIES
-from lnpc.calibration.thinning import thin
+from lnpc.core.hiding import thin
 
 METHODS = pytest.mark.parametrize("method", ["ensemble", "lnpc", "majority"])
 

@@ -6,11 +6,11 @@ import pytest
 from scipy import sparse
 
 import lnpc
-from lnpc import ranking
+from lnpc.base.errors import InputError
+from lnpc.base.files import checksum
 from lnpc.cli.main import main
-from lnpc.errors import InputError
 from lnpc.methods import lnp
-from lnpc.runs.record import checksum
+from lnpc.workflows import ranking
 
 DATA = lnpc.example(proteins=600, terms=1, annotated=1)
 MEMBERS = [DATA.proteins[row] for row in DATA.members.indices]

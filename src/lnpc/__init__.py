@@ -7,42 +7,42 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `lnpc --help` does not wait for NumPy.
 _HOMES = {
-    "ConvergenceError": "errors",
-    "Dataset": "dataset",
+    "ConvergenceError": "base.errors",
+    "Dataset": "core.dataset",
     "Evaluation": "evaluation",
-    "Hierarchy": "hierarchy",
-    "InputError": "errors",
-    "LnpcError": "errors",
-    "Prediction": "prediction",
+    "Hierarchy": "core.hierarchy",
+    "InputError": "base.errors",
+    "LnpcError": "base.errors",
+    "Prediction": "prediction.result",
     "evaluate": "evaluation",
-    "example": "synthetic",
+    "example": "core.synthetic",
     "explain": "explanation",
     "fetch": "organisms",
     "load": "io",
-    "predict": "pipeline",
-    "rank": "ranking",
-    "score": "scoring",
-    "set_threads": "threads",
+    "predict": "prediction.pipeline",
+    "rank": "workflows.ranking",
+    "score": "methods.scoring",
+    "set_threads": "base.threads",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
-    from lnpc.dataset import Dataset as Dataset
-    from lnpc.errors import ConvergenceError as ConvergenceError
-    from lnpc.errors import InputError as InputError
-    from lnpc.errors import LnpcError as LnpcError
+    from lnpc.base.errors import ConvergenceError as ConvergenceError
+    from lnpc.base.errors import InputError as InputError
+    from lnpc.base.errors import LnpcError as LnpcError
+    from lnpc.base.threads import set_threads as set_threads
+    from lnpc.core.dataset import Dataset as Dataset
+    from lnpc.core.hierarchy import Hierarchy as Hierarchy
+    from lnpc.core.synthetic import example as example
     from lnpc.evaluation import Evaluation as Evaluation
     from lnpc.evaluation import evaluate as evaluate
     from lnpc.explanation import explain as explain
-    from lnpc.hierarchy import Hierarchy as Hierarchy
     from lnpc.io import load as load
+    from lnpc.methods.scoring import score as score
     from lnpc.organisms import fetch as fetch
-    from lnpc.pipeline import predict as predict
-    from lnpc.prediction import Prediction as Prediction
-    from lnpc.ranking import rank as rank
-    from lnpc.scoring import score as score
-    from lnpc.synthetic import example as example
-    from lnpc.threads import set_threads as set_threads
+    from lnpc.prediction.pipeline import predict as predict
+    from lnpc.prediction.result import Prediction as Prediction
+    from lnpc.workflows.ranking import rank as rank
 
 
 def __getattr__(name: str) -> Any:

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
+from lnpc.base.threads import thread_count
 from lnpc.batch import Job
 from lnpc.batch.jobs import run_job
-from lnpc.threads import thread_count
 
 
 def job_in(folder):

@@ -6,7 +6,7 @@ import lnpc
 from lnpc.calibration import boundaries
 from lnpc.calibration.curves import calibrate
 from lnpc.calibration.heldout import hold_out
-from lnpc.calibration.thinning import implied_hierarchy, thin
+from lnpc.core.hiding import implied_hierarchy, thin
 from lnpc.methods import method_named
 
 

@@ -5,12 +5,12 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 import lnpc
+from lnpc.base.threads import blocks
 from lnpc.calibration.curves import base_rates
-from lnpc.ensemble import influence, ridge
-from lnpc.ensemble.networks import Networks
-from lnpc.ensemble.votes import Votes
 from lnpc.methods import ensemble
-from lnpc.threads import blocks
+from lnpc.methods.ensemble import influence, ridge
+from lnpc.methods.ensemble.networks import Networks
+from lnpc.methods.ensemble.votes import Votes
 
 
 def networks_of(data):

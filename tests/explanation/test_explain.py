@@ -5,8 +5,8 @@ import pytest
 from scipy import sparse
 
 import lnpc
+from lnpc.base.errors import InputError
 from lnpc.cli.main import main
-from lnpc.errors import InputError
 from lnpc.explanation.correlated import correlated
 from lnpc.explanation.evidence import connections
 from lnpc.explanation.lookup import find, find_protein

@@ -6,10 +6,10 @@ import polars as pl
 import pytest
 
 import lnpc
-from lnpc import pipeline
+from lnpc.base.files import checksum
 from lnpc.cli.main import main
+from lnpc.prediction import pipeline
 from lnpc.runs import open_run
-from lnpc.runs.record import checksum
 
 
 @pytest.fixture

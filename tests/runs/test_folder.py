@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from lnpc import InputError, LnpcError
+from lnpc.base.files import checksum
 from lnpc.runs.folder import check_writable, new_run
-from lnpc.runs.record import checksum, read_record
+from lnpc.runs.record import read_record
 
 
 def write_run(folder, files):

@@ -4,7 +4,7 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lnpc.runs.tables import write_tsv
+from lnpc.io.writing import write_tsv
 
 
 def test_names_stay_text_and_numbers_stay_numbers(tmp_path):

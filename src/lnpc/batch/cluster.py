@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from lnpc.base.errors import InputError
 from lnpc.batch.jobs import Outcome
-from lnpc.errors import InputError
 
 if TYPE_CHECKING:
     from distributed import Client

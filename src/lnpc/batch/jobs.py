@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from lnpc import __version__
-from lnpc.errors import InputError, LnpcError
-from lnpc.threads import set_threads
+from lnpc.base.errors import InputError, LnpcError
+from lnpc.base.threads import set_threads
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def run_job(job: Job, folder: Path, threads: int) -> Outcome:
     start = time.perf_counter()
     try:
         set_threads(threads)
-        from lnpc.runs.job import predict_into
+        from lnpc.workflows.predict import predict_into
 
         fingerprint = _fingerprint(job)
         if fingerprint and (record := _finished(folder, fingerprint)):
@@ -85,8 +85,8 @@ def _fingerprint(job: Job) -> str | None:
 
 def _by_content(value: Any) -> Any:
     """Each file as its name and checksum, so that moving or touching it changes nothing."""
+    from lnpc.base.files import checksum
     from lnpc.runs.inputs import file_behind
-    from lnpc.runs.record import checksum
 
     if isinstance(value, Mapping):
         return {key: _by_content(item) for key, item in value.items()}

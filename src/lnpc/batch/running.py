@@ -9,12 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lnpc import progress
+from lnpc.base import progress
+from lnpc.base.errors import InputError
+from lnpc.base.threads import thread_count
+from lnpc.base.wording import many
 from lnpc.batch.cluster import connected, outcomes
 from lnpc.batch.jobs import Job, Outcome, run_job
-from lnpc.errors import InputError
-from lnpc.threads import thread_count
-from lnpc.wording import many
 
 if TYPE_CHECKING:
     import polars as pl
@@ -43,10 +43,10 @@ def run_batch(
         threads: for each job; by default one on a scheduler, and an equal share on this machine.
         on_outcome: called as each job ends.
     """
+    from lnpc.base.signals import unwinding_on_termination
+    from lnpc.io.writing import write_tsv
     from lnpc.runs.folder import check_writable, new_run
     from lnpc.runs.record import folder_at
-    from lnpc.runs.signals import unwinding_on_termination
-    from lnpc.runs.tables import write_tsv
 
     _check(jobs, scheduler, workers)
     check_writable(path, [SUMMARY])

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lnpc.arrays import Floats, Mask
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Mask
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
 from lnpc.linalg.jit import kernel
-from lnpc.threads import blocks, in_parallel
 
 BINS = 400
 BIN_FLOORS = np.square(np.arange(BINS) / BINS)  # finest near zero, where most probabilities lie

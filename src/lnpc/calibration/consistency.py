@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from lnpc.arrays import Ints, Mask
-from lnpc.dataset import Dataset, Part
-from lnpc.hierarchy import Hierarchy
+from lnpc.base.arrays import Ints, Mask
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset, Part
+from lnpc.core.hierarchy import Hierarchy
 from lnpc.linalg.jit import kernel
-from lnpc.threads import blocks, in_parallel
 
 
 def make_consistent(values: Any, data: Dataset) -> None:

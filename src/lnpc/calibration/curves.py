@@ -7,10 +7,10 @@ that rare terms borrow from the others. One isotonic correction, shared by all t
 import numpy as np
 from scipy.special import expit, logit
 
-from lnpc.arrays import Floats, Mask
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Mask
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
 from lnpc.linalg.jit import kernel
-from lnpc.threads import blocks, in_parallel
 
 KNOTS = 129
 SQUASH = 4.0  # z standard deviations lie at z / (|z| + SQUASH), between -1 and 1

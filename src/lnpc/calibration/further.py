@@ -5,13 +5,13 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from lnpc.arrays import Floats, Ints
+from lnpc.base.arrays import Floats, Ints
+from lnpc.base.threads import blocks, in_parallel
 from lnpc.calibration.boundaries import best_f1_boundaries, tally_from_top
-from lnpc.calibration.thinning import MISSING_SHARE, Thinned, thin
-from lnpc.dataset import Part
+from lnpc.core.dataset import Part
+from lnpc.core.hiding import MISSING_SHARE, Thinned, thin
 from lnpc.methods import Model
-from lnpc.scoring import as_slice
-from lnpc.threads import blocks, in_parallel
+from lnpc.methods.scoring import as_slice
 
 # Gives the annotated proteins' probabilities for a block of terms.
 Block = Callable[[Ints | slice], Floats]

@@ -4,11 +4,11 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from lnpc import progress
-from lnpc.arrays import Floats, Ints, Mask
-from lnpc.dataset import Dataset
+from lnpc.base import progress
+from lnpc.base.arrays import Floats, Ints, Mask
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
 from lnpc.methods import Method, Model
-from lnpc.threads import blocks, in_parallel
 
 INNER_FOLDS = 5
 WITNESSES = 500  # unannotated proteins on which the folds are compared with the whole fit

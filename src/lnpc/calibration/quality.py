@@ -1,17 +1,43 @@
 """How well the annotated proteins were predicted, and what that promises for the others."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from lnpc.arrays import Floats, Ints, Mask
-from lnpc.dataset import Dataset, Part
+from lnpc.base.arrays import Floats, Ints, Mask
+from lnpc.core.dataset import Dataset, Part
 from lnpc.linalg.jit import kernel
-from lnpc.prediction import HeldOutQuality
 
 DEGREE_FLOORS = np.array([0, 1, 2, 3, 5, 10, 20, 50, 100])
 TENTHS = 10
 LEAST_CALLS = 30  # held out; fewer say too little of their precision
+
+
+@dataclass(frozen=True)
+class HeldOutQuality:
+    """How the annotated proteins were predicted with their own labels hidden."""
+
+    average_precision: Floats
+    """For each term; NaN without a positive."""
+    precision: Floats
+    """Of each term's calls; NaN without a call."""
+    recall: Floats
+    """Of each term's calls; NaN without a positive."""
+    pairs: Ints
+    """Degree groups × probability bins: the pairs of protein and term in each."""
+    positives: Ints
+    """Likewise, the pairs that were true."""
+    stated: Floats
+    """Likewise, the sum of the probabilities."""
+    degree_floors: Ints
+    """The fewest links of each degree group."""
+    probability_floors: Floats
+    """The lowest probability of each bin."""
+    proteins_by_degree: Ints
+    """The annotated proteins in each degree group, counted once for each aspect."""
+    first_right_by_degree: Ints
+    """Those whose most probable term was true."""
 
 
 def average_precisions(tally: Floats) -> Floats:

@@ -6,9 +6,9 @@ from argparse import Action, ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from lnpc.base.errors import InputError
 from lnpc.cli import predict, terminal
 from lnpc.cli.inputs import add_input_arguments, load_options
-from lnpc.errors import InputError
 
 if TYPE_CHECKING:
     from lnpc.batch import Job, Outcome

@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lnpc.synthetic import example
+    from lnpc.core.synthetic import example
 
     terminal.say("Synthetic example: its proteins, links and functions are generated, and none is real.")
     return predict.predict_and_report(arguments, example())

@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from lnpc.base.errors import InputError
 from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY
 from lnpc.cli import terminal
 from lnpc.cli.inputs import add_input_arguments, load_options
 from lnpc.cli.predict import add_output
-from lnpc.errors import InputError
 from lnpc.methods import DEFAULT_METHOD, METHODS
 
 _WITH_TRUTH = {"truth", "information", "no_roots"}
@@ -65,12 +65,12 @@ def run(arguments: Namespace) -> int:
 def _compare_methods(arguments: Namespace) -> list[str]:
     from lnpc.evaluation.comparison import DEFAULT_METHODS, boundaries_of, named_methods
     from lnpc.evaluation.nulls import NULLS
-    from lnpc.evaluation.saving import evaluate_into, output_names
     from lnpc.evaluation.summary import summarize
     from lnpc.io import load
     from lnpc.io.summary import describe
     from lnpc.runs.folder import check_writable
     from lnpc.runs.inputs import check_readable, recorded
+    from lnpc.workflows.evaluate import evaluate_into, output_names
 
     if arguments.predictions and not (arguments.networks or arguments.organism):
         raise InputError("--predictions needs --truth FILE, or the network and annotations to measure it on")
@@ -118,8 +118,8 @@ def _settings(arguments: Namespace) -> dict[str, Any]:
 
 
 def _score_files(arguments: Namespace, given: set[str]) -> list[str]:
-    from lnpc.evaluation.saving import score_into
     from lnpc.evaluation.summary import summarize_scores
+    from lnpc.workflows.evaluate import score_into
 
     if not (arguments.predictions and arguments.truth):
         raise InputError("to score another tool, give both --predictions FILE and --truth FILE")

@@ -6,8 +6,8 @@ import sys
 from argparse import ArgumentParser, Namespace, _ActionsContainer
 from typing import TYPE_CHECKING, Any
 
+from lnpc.base.errors import InputError
 from lnpc.cli import terminal
-from lnpc.errors import InputError
 from lnpc.organisms.catalogue import LINKS, ORGANISMS, STRING_RELEASE, organism_named
 
 if TYPE_CHECKING:

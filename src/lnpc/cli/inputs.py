@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import Action, ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
+from lnpc.base.errors import InputError
 from lnpc.cli.fetch import add_organism_arguments, fetch_for
-from lnpc.errors import InputError
 
 if TYPE_CHECKING:
-    from lnpc.dataset import Dataset
+    from lnpc.core.dataset import Dataset
 
 # Each option is a keyword of `lnpc.load`: its placeholder, its type and its help.
 _LINK_OPTIONS: dict[str, tuple[str, type, str]] = {

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from lnpc import __version__
+from lnpc.base.errors import InputError, LnpcError
 from lnpc.cli import terminal
-from lnpc.errors import InputError, LnpcError
 
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser(words[0] if words else None).parse_args(words)
     try:
-        from lnpc.threads import set_threads
+        from lnpc.base.threads import set_threads
 
         set_threads(arguments.threads)
         with terminal.progress_shown():

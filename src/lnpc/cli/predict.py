@@ -73,7 +73,7 @@ def settings(arguments: Namespace) -> dict[str, Any]:
 
 
 def run(arguments: Namespace) -> int:
-    from lnpc.runs.job import check_request
+    from lnpc.workflows.predict import check_request
 
     check_request(
         arguments.output, vars(arguments), arguments.proteins, arguments.exports
@@ -82,8 +82,8 @@ def run(arguments: Namespace) -> int:
 
 
 def predict_and_report(arguments: Namespace, inputs: Any) -> int:
-    from lnpc.runs.job import predict_into
     from lnpc.runs.summary import summarize
+    from lnpc.workflows.predict import predict_into
 
     terminal.say("\n".join(summarize(predict_into(arguments.output, inputs, **settings(arguments)))))
     return 0

@@ -12,7 +12,7 @@ from lnpc.cli.inputs import add_network_arguments, load_options
 from lnpc.cli.predict import add_method_and_seed, add_output
 
 if TYPE_CHECKING:
-    from lnpc.ranking import Ranking
+    from lnpc.workflows.ranking import Ranking
 
 FILES = {
     "ranking.tsv": "the other proteins, best first",
@@ -47,9 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from lnpc.io import load
     from lnpc.io.summary import describe
-    from lnpc.ranking import check_settings, rank
     from lnpc.runs.folder import check_writable
     from lnpc.runs.inputs import check_readable, recorded
+    from lnpc.workflows.ranking import check_settings, rank
 
     check_settings(arguments.folds, arguments.seed)
     check_writable(arguments.output, FILES, vars(arguments))
@@ -67,10 +67,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _save(ranking: Ranking, folder: str, genes: str, options: dict[str, object]) -> None:
+    from lnpc.io.writing import unmatched_table, write_tsv
     from lnpc.runs.folder import new_run
     from lnpc.runs.inputs import list_record
     from lnpc.runs.record import data_record
-    from lnpc.runs.tables import unmatched_table, write_tsv
 
     data = ranking.prediction.data
     record = {"command": "rank", "options": options | {"genes": genes}, **data_record(data)}
@@ -104,7 +104,7 @@ def _summary(ranking: Ranking) -> Iterator[str]:
 
 
 def _verdict(ranking: Ranking) -> Iterator[str]:
-    from lnpc.ranking import FIRST, LEAST_TO_TEST
+    from lnpc.workflows.ranking import FIRST, LEAST_TO_TEST
 
     if ranking.holds_together is None:
         yield f"The list was not tested: that takes {LEAST_TO_TEST} genes, and --folds above 0."

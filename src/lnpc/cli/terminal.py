@@ -28,7 +28,7 @@ def progress_shown() -> Iterator[None]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    from lnpc import progress
+    from lnpc.base import progress
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)

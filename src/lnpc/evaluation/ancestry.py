@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.hierarchy import Hierarchy
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.core.hierarchy import Hierarchy
 from lnpc.linalg.jit import kernel
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Ints
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Ints
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation.reading import as_written, rows_of
 from lnpc.io.log import Log
 from lnpc.io.objects import open_sheet

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lnpc.arrays import Floats, Mask, Sparse
+from lnpc.base.arrays import Floats, Mask, Sparse
 from lnpc.linalg.jit import kernel
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
+from lnpc.base.arrays import Floats, Sparse
 from lnpc.evaluation.ancestry import pattern
 from lnpc.linalg.jit import kernel
 

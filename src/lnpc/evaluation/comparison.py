@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from lnpc.arrays import Ints
+from lnpc.base.arrays import Ints
+from lnpc.base.errors import InputError
 from lnpc.calibration import DEFAULT_BOUNDARY
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation.contest import CALLED_FROM, Contest
 from lnpc.evaluation.external import by_name, scores_on
 from lnpc.evaluation.folds import folds_frame, make_folds
@@ -21,7 +21,7 @@ from lnpc.evaluation.trials import Trial, fold_trials, later_trial
 from lnpc.io.log import Log, provenance_of
 from lnpc.io.summary import describe
 from lnpc.methods import DEFAULT_METHOD, Method, method_named
-from lnpc.pipeline import check_boundary, check_seed
+from lnpc.prediction.pipeline import check_boundary, check_seed
 
 DEFAULT_METHODS = (DEFAULT_METHOD, "lnpc")
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lnpc import progress
-from lnpc.arrays import Sparse
-from lnpc.dataset import Dataset
+from lnpc.base import progress
+from lnpc.base.arrays import Sparse
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation import intervals
 from lnpc.evaluation.ancestry import information_accretion
 from lnpc.evaluation.held_out import write_scores
@@ -19,7 +19,7 @@ from lnpc.evaluation.result import Evaluation
 from lnpc.evaluation.tally import Tally
 from lnpc.evaluation.trials import SOME_EARLIER_LABEL, Trial
 from lnpc.methods import Method
-from lnpc.pipeline import predict_with_scores
+from lnpc.prediction.pipeline import predict_with_scores
 
 CALLED_FROM = 0.5  # another tool's file has no calls
 

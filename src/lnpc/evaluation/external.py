@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.core.dataset import Dataset
+from lnpc.core.hierarchy import Hierarchy
 from lnpc.evaluation import cafa
 from lnpc.evaluation.ancestry import information_accretion, raised_to_ancestors
 from lnpc.evaluation.reading import read_columns, read_scores, rows_of
 from lnpc.evaluation.score_matrix import score_matrix
-from lnpc.hierarchy import Hierarchy
 from lnpc.io.log import Log, provenance_of
 from lnpc.io.objects import open_sheet, several
 from lnpc.io.ontology import Ontology, ontology_in

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lnpc.arrays import Ints, Mask
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.base.arrays import Ints, Mask
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation.assignments import given_folds, given_groups
 from lnpc.evaluation.trials import scorable
 from lnpc.io.log import Log

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation.cafa import THRESHOLDS
 from lnpc.evaluation.measures import Answers
 from lnpc.evaluation.trials import Case, Trial
-from lnpc.runs.tables import as_text
+from lnpc.io.writing import as_text
 
 TRUTH = "truth.tsv.gz"
 

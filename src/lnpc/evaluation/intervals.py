@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy.special import stdtrit
 
-from lnpc.arrays import Ints, Mask
+from lnpc.base.arrays import Ints, Mask
 from lnpc.evaluation.measures import METRICS
 
 JACKKNIFE_GROUPS = 10

@@ -6,10 +6,10 @@ A null can tell proteins apart only by degree, so a small table of training rate
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Mask
+from lnpc.base.arrays import Floats, Ints, Mask
 from lnpc.calibration.boundaries import LEAST_PROBABILITY
 from lnpc.calibration.consistency import raise_ancestors
-from lnpc.dataset import Dataset
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation.trials import Case, scorable
 from lnpc.methods import Method, degree, naive
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lnpc.dataset import Dataset
+from lnpc.core.dataset import Dataset
 from lnpc.io.alignment import examples
 from lnpc.io.genes import INDEX_OF
 from lnpc.io.identifiers import Index

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from lnpc.dataset import Dataset
+from lnpc.core.dataset import Dataset
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.evaluation.ancestry import pattern
 from lnpc.io.alignment import examples
 from lnpc.io.sheet import Sheet

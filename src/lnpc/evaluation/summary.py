@@ -6,10 +6,10 @@ from typing import Any
 
 import polars as pl
 
+from lnpc.base.wording import many
 from lnpc.evaluation.external import FileScores
 from lnpc.evaluation.nulls import NULLS
 from lnpc.evaluation.result import Evaluation
-from lnpc.wording import many
 
 SHOWN = "precision", "recall", "f1", "map", "auroc", "fmax", "smin", "accuracy"
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lnpc.arrays import Mask
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Mask
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation import measures
 from lnpc.evaluation.by_protein import TENTHS, Tenths
 from lnpc.evaluation.measures import METRICS, PROTEIN_METRICS, TERM_METRICS, Answers, range_names

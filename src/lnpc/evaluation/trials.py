@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Ints, Mask, Sparse
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
-from lnpc.scoring import as_slice
+from lnpc.base.arrays import Ints, Mask, Sparse
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
+from lnpc.methods.scoring import as_slice
 
 HELD_OUT, NO_EARLIER_LABEL, SOME_EARLIER_LABEL = "held out", "no earlier label", "some earlier label"
 

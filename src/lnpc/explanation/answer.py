@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lnpc.base.wording import many
 from lnpc.explanation.lookup import titled
-from lnpc.wording import many
 
 KNOWN_SHOWN = 5
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
 from lnpc.explanation.picking import NONE, entries, first_marked, row_numbers, strongest
-from lnpc.threads import blocks, in_parallel
 
 CONFIDENT = 0.5  # the probability from which a predicted function counts as the protein's
 LEAST_SHARED = 3

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lnpc.arrays import Floats, Ints, Mask
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Ints, Mask
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
 from lnpc.explanation.influence import Influence
 from lnpc.explanation.picking import NONE, entries, first_marked, row_numbers, strongest
-from lnpc.threads import blocks, in_parallel
 
 LEAST_SHARE = 0.001  # a contributor below this is noise
 PARTNERS_NAMED = 3

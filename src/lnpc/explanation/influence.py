@@ -14,16 +14,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
-from lnpc.dataset import Dataset, Part
-from lnpc.ensemble import influence as kernel
+from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset, Part
 from lnpc.explanation.picking import row_numbers, strongest
-from lnpc.threads import blocks, in_parallel
+from lnpc.methods.ensemble import influence as kernel
 
 if TYPE_CHECKING:
     from lnpc.linalg.cg import System
     from lnpc.methods import Model
-    from lnpc.prediction import Prediction
+    from lnpc.prediction.result import Prediction
 
 INFLUENTIAL = 100  # the annotated proteins that are looked at for each protein
 
@@ -41,7 +41,7 @@ def stored_evidence(prediction: Prediction) -> dict[str, Any]:
 
 
 def _arrays_of(model: Model) -> dict[str, Any]:
-    from lnpc.methods.ensemble import Ensemble
+    from lnpc.methods.ensemble.model import Ensemble
     from lnpc.methods.lnp import Partition
 
     if isinstance(model, Ensemble):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
 
 SUGGESTIONS = 5
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse
 
 NONE = -1
 

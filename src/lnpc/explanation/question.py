@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lnpc.arrays import Floats, Ints, Mask
-from lnpc.dataset import Dataset, Part
-from lnpc.errors import InputError
+from lnpc.base.arrays import Floats, Ints, Mask
+from lnpc.base.errors import InputError
+from lnpc.calibration.quality import HeldOutQuality
+from lnpc.core.dataset import Dataset, Part
 from lnpc.explanation.answer import Contributor, CorrelatedFunction, Explanation, SharedPartner, TermEvidence
 from lnpc.explanation.correlated import base_rates, correlated, held_functions, known_terms
 from lnpc.explanation.evidence import connections, support
 from lnpc.explanation.influence import INFLUENTIAL, Influence, stored_evidence
 from lnpc.explanation.lookup import find, find_protein
 from lnpc.explanation.picking import NONE
-from lnpc.prediction import HeldOutQuality, Prediction
+from lnpc.prediction.result import Prediction
 
 CORRELATED_SHOWN = 3
 

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Ints, Sparse
-from lnpc.errors import InputError
+from lnpc.base.arrays import Ints, Sparse
+from lnpc.base.errors import InputError
 from lnpc.io.formats import reader_for
 from lnpc.io.identifiers import CASELESS, CHANGED_BY_SPREADSHEET, DATE, Aliases, Index
 from lnpc.io.log import Log, counted

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 from lnpc.io import aliases, annotations, networks, ontology
 from lnpc.io.sheet import Sheet
 

@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from lnpc.arrays import Ints
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
-from lnpc.graph import Graph
+from lnpc.base.arrays import Ints
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
+from lnpc.evidence.graph import Graph
 from lnpc.io.alignment import examples
 from lnpc.io.formats import reader_for
 from lnpc.io.identifiers import Aliases, Index

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Ints, Mask, Sparse
-from lnpc.errors import InputError
+from lnpc.base.arrays import Ints, Mask, Sparse
+from lnpc.base.errors import InputError
 from lnpc.io.annotations import evidence
 from lnpc.io.ontology import Ontology
 from lnpc.io.options import Options

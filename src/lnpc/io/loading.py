@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 from scipy import sparse
 
-from lnpc import progress
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.base import progress
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
 from lnpc.io import labelling, matching, vocabulary
 from lnpc.io.alignment import Network, align, read_networks
 from lnpc.io.formats import reader_for

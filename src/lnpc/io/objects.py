@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 from lnpc.io.headers import is_plain_heading
 from lnpc.io.sheet import Sheet
 from lnpc.io.source import Source, is_path, open_source

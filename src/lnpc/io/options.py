@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 
 ASPECTS = {
     name: aspect

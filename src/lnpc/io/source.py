@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 from lnpc.io import limits, workbook
 
 _BLOCK = 1 << 22  # characters parsed at a time; larger blocks cost more in fresh memory than they save

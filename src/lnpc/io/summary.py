@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from lnpc.dataset import Dataset
+from lnpc.core.dataset import Dataset
 from lnpc.io.log import counted
 
 _LINES_SHOWN = 10

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 from lnpc.io.alignment import examples
 from lnpc.io.annotations.statements import GO_ID
 from lnpc.io.layout import share_of

@@ -6,7 +6,7 @@ import zipfile
 
 import polars as pl
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 from lnpc.io import limits
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.errors import ConvergenceError
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.base.errors import ConvergenceError
+from lnpc.base.threads import BLOCK, blocks
 from lnpc.linalg.jit import kernel
 from lnpc.linalg.products import as_block, multiply_block, new_block
-from lnpc.threads import BLOCK, blocks
 
 QUICK_STEPS = 100  # interaction networks need 7 to 40
 LAPLACIAN_LIKE = 0.9  # the links' share of a row's diagonal

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.threads import BLOCK
 from lnpc.linalg.jit import kernel, row_on_stack
-from lnpc.threads import BLOCK
 
 
 class Forest:

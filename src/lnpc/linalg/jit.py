@@ -9,7 +9,7 @@ from llvmlite import ir
 from numba.core import cgutils, event
 from numba.extending import intrinsic
 
-from lnpc.threads import BLOCK
+from lnpc.base.threads import BLOCK
 
 CACHE_LINE = 64
 # Reordering sums lets loops vectorise. NaN and infinity keep their meaning, so a failure stays visible.

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.threads import blocks, in_parallel
 from lnpc.linalg.jit import kernel
-from lnpc.threads import blocks, in_parallel
 
 
 def gram_summary(factor: Sparse, count: int) -> tuple[Sparse, Floats]:

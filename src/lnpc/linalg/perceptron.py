@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit
 
-from lnpc.arrays import Floats, Ints
+from lnpc.base.arrays import Floats, Ints
+from lnpc.base.threads import BLOCK
 from lnpc.linalg.jit import kernel, row_on_stack
-from lnpc.threads import BLOCK
 
 HIDDEN = (32, 16)
 BATCH = 512

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from lnpc.arrays import Floats, Sparse
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.base.threads import BLOCK, blocks
 from lnpc.linalg.jit import CACHE_LINE, kernel, prefetch_row, row_on_stack
-from lnpc.threads import BLOCK, blocks
 
 LOOK_AHEAD = 56  # entries; three times faster where a block outgrows the processor's cache
 

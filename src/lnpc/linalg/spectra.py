@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lnpc.arrays import Floats
+from lnpc.base.arrays import Floats
 
 
 def leading_eigenpairs(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[Floats, Floats]:

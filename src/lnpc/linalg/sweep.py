@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from lnpc import progress
-from lnpc.arrays import Floats
-from lnpc.threads import blocks, in_parallel
+from lnpc.base import progress
+from lnpc.base.arrays import Floats
+from lnpc.base.threads import blocks, in_parallel
 
 TILE = 384
 

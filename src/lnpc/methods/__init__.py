@@ -5,11 +5,11 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 
 if TYPE_CHECKING:
-    from lnpc.arrays import Floats
-    from lnpc.dataset import Dataset
+    from lnpc.base.arrays import Floats
+    from lnpc.core.dataset import Dataset
 
 DEFAULT_METHOD = "ensemble"
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
 from lnpc.linalg.jit import kernel
 
 

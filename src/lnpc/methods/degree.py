@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lnpc.arrays import Floats
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats
+from lnpc.core.dataset import Dataset
 
 
 @dataclass(frozen=True)

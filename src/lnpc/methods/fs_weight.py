@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.dataset import Dataset
-from lnpc.graph import Graph
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.core.dataset import Dataset
+from lnpc.evidence.graph import Graph
 from lnpc.linalg.jit import kernel
 
 

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from lnpc.arrays import Floats
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
-from lnpc.graph import Graph
+from lnpc.base.arrays import Floats
+from lnpc.base.errors import InputError
+from lnpc.base.threads import BLOCK
+from lnpc.core.dataset import Dataset
+from lnpc.evidence.graph import Graph
 from lnpc.linalg.jit import kernel
 from lnpc.linalg.products import new_block
-from lnpc.threads import BLOCK
 
 FULLER = np.float32(1 + 1e-5)  # reservoirs that differ only by rounding exchange nothing
 

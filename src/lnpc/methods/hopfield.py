@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from lnpc.arrays import Floats, Ints, Sparse
-from lnpc.dataset import Dataset
-from lnpc.graph import Graph
+from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.core.dataset import Dataset
+from lnpc.evidence.graph import Graph
 from lnpc.linalg.jit import kernel
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.dataset import Dataset
-from lnpc.graph import Graph
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.core.dataset import Dataset
+from lnpc.evidence.graph import Graph
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.products import new_block
 

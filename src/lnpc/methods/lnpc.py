@@ -7,12 +7,12 @@ spectrum falls so fast that a few eigenvectors carry it to well within the solve
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
 from lnpc.linalg.cg import System
 from lnpc.linalg.spectra import leading_eigenpairs
 from lnpc.methods.lnp import Partition, mean_degree
-from lnpc.threads import blocks, in_parallel
 
 STARTING_TERMS = 3
 NEGLIGIBLE = 5e-6  # an eigenvalue of W_L, as a share of its mean row sum, that the solver would not notice

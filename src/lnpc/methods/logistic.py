@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.core.dataset import Dataset
 
 MOST_STEPS = 1000
 

@@ -5,8 +5,8 @@ The paper calls each protein's three highest scores, which is the boundary "top3
 
 from dataclasses import dataclass
 
-from lnpc.arrays import Floats
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats
+from lnpc.core.dataset import Dataset
 
 
 @dataclass(frozen=True)

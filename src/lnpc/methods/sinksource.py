@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Mask, Sparse
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.products import multiply, new_block
 

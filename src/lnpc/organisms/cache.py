@@ -11,10 +11,10 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
+from lnpc.base.files import checksum, write_json
+from lnpc.base.signals import unwinding_on_termination
 from lnpc.organisms.transfer import download, mirrored, without_password
-from lnpc.runs.record import checksum, write_json
-from lnpc.runs.signals import unwinding_on_termination
 
 
 def cache_folder() -> Path:

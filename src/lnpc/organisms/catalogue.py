@@ -4,7 +4,7 @@ import difflib
 import re
 from typing import NamedTuple
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 
 STRING_RELEASE = "12.0"
 LINKS = {"physical": "protein.physical.links.detailed", "functional": "protein.links.detailed"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 from lnpc.organisms import catalogue
 from lnpc.organisms.cache import cache_folder, cached, replacing
 from lnpc.organisms.catalogue import GO_CURRENT, LINKS, STRING_RELEASE, Organism

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lnpc.arrays import Floats, Ints
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Ints
+from lnpc.core.dataset import Dataset
 from lnpc.explanation.correlated import base_rates
 
 SHOWN = 20

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from lnpc.arrays import Ints, Mask
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Ints, Mask
+from lnpc.core.dataset import Dataset
 from lnpc.explanation.correlated import base_rates, correlated, held_functions, known_terms
 from lnpc.explanation.evidence import PARTNERS_NAMED, Support, connections, support
 from lnpc.explanation.influence import Influence, stored_evidence
 from lnpc.explanation.picking import NONE, entries
-from lnpc.prediction import Prediction
+from lnpc.prediction.result import Prediction
 from lnpc.report.page import names, pack, term_values, thousandths
 
 MOST_ROWS = 200_000

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lnpc.calibration.quality import HeldOutQuality
 from lnpc.evaluation.measures import FEW_LINKS, range_names
 from lnpc.explanation.correlated import base_rates
-from lnpc.prediction import HeldOutQuality, Prediction
+from lnpc.prediction.result import Prediction
 from lnpc.report import plots
 from lnpc.report.explorer import explorer
 from lnpc.report.page import render

@@ -13,11 +13,11 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lnpc import __version__
-from lnpc.dataset import Dataset
+from lnpc.base.wording import many
+from lnpc.core.dataset import Dataset
 from lnpc.explanation.answer import percent
 from lnpc.io.summary import describe
 from lnpc.report.correlation import heat_map
-from lnpc.wording import many
 
 LONGEST_NAME = 200  # characters; the tables keep names whole
 

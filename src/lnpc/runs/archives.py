@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 
 
 def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:

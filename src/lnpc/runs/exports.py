@@ -10,14 +10,14 @@ import numpy as np
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from lnpc.arrays import Ints
-from lnpc.errors import InputError
+from lnpc.base.arrays import Ints
+from lnpc.base.errors import InputError
+from lnpc.base.threads import blocks
+from lnpc.io.writing import write_rows
 from lnpc.runs.graphml import write_graphml
-from lnpc.runs.tables import write_rows
-from lnpc.threads import blocks
 
 if TYPE_CHECKING:
-    from lnpc.prediction import Prediction
+    from lnpc.prediction.result import Prediction
 
 CAFA_MOST_TERMS = 1500
 CAFA_LOWEST_SCORE = 0.01  # cafaeval's first threshold

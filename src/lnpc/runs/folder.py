@@ -11,10 +11,11 @@ from typing import Any
 
 from polars.exceptions import ComputeError
 
-from lnpc.errors import InputError, LnpcError
+from lnpc.base.errors import InputError, LnpcError
+from lnpc.base.files import checksum, write_json
+from lnpc.base.signals import uninterrupted, unwinding_on_termination
 from lnpc.runs.inputs import files_in
-from lnpc.runs.record import RECORD, checksum, folder_at, heading, read_record, write_json
-from lnpc.runs.signals import uninterrupted, unwinding_on_termination
+from lnpc.runs.record import RECORD, folder_at, heading, read_record
 
 _WORKSPACE = f".lnpc-partial-{platform.node()}-"
 

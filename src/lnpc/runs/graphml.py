@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Ints, Sparse
-from lnpc.runs.tables import spelled_out
+from lnpc.base.arrays import Ints, Sparse
+from lnpc.io.writing import spelled_out
 
 if TYPE_CHECKING:
-    from lnpc.dataset import Dataset
-    from lnpc.prediction import Prediction
+    from lnpc.core.dataset import Dataset
+    from lnpc.prediction.result import Prediction
 
 _TYPES = {pl.String: "string", pl.Boolean: "boolean", pl.Int32: "int", pl.Float64: "double"}
 _MARKUP = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}

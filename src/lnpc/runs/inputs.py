@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from lnpc.base.files import checksum
 from lnpc.io.source import is_path, open_source
-from lnpc.runs.record import checksum
 
 
 def file_behind(given: Any) -> Path | None:

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
-import math
 import os
 import platform
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lnpc import __version__
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 
 if TYPE_CHECKING:
-    from lnpc.dataset import Dataset
+    from lnpc.core.dataset import Dataset
 
 RECORD = "run.json"
 FORMAT = "lnpc run"
@@ -56,10 +53,6 @@ def data_record(data: Dataset) -> dict[str, Any]:
     }
 
 
-def write_json(values: Mapping[str, Any], path: Path) -> None:
-    path.write_text(json.dumps(plain(values), indent=2) + "\n", encoding="utf-8")
-
-
 def folder_at(path: str | os.PathLike[str]) -> Path:
     """A run's folder. An empty name, as from a variable that was never set, is not the current folder."""
     if not os.fspath(path):
@@ -90,24 +83,3 @@ def read_record(folder: str | os.PathLike[str]) -> dict[str, Any]:
     if not isinstance(record.get("outputs"), dict):
         raise InputError(f"{path} is damaged: it does not list the run's files")
     return record
-
-
-def checksum(path: str | os.PathLike[str]) -> str:
-    """A file's SHA-256."""
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def plain(value: Any) -> Any:
-    """A value in the types that strict JSON has. NaN becomes None."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(plain, value))
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    return value if value is None or isinstance(value, str | int) else str(value)

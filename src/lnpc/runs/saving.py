@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from lnpc import progress
-from lnpc.arrays import Ints
+from lnpc.base import progress
+from lnpc.base.arrays import Ints
+from lnpc.base.files import plain
+from lnpc.io.writing import unmatched_table, write_tsv
 from lnpc.runs import stored
 from lnpc.runs.exports import exports_named
 from lnpc.runs.folder import new_run
 from lnpc.runs.inputs import list_record
-from lnpc.runs.record import data_record, heading, plain
-from lnpc.runs.tables import unmatched_table, write_tsv
+from lnpc.runs.record import data_record, heading
 
 if TYPE_CHECKING:
-    from lnpc.prediction import Prediction
+    from lnpc.prediction.result import Prediction
 
 
 def output_names(exports: str | Iterable[str] = ()) -> list[str]:

@@ -13,17 +13,17 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.arrays import Floats, Mask, Sparse
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
-from lnpc.hierarchy import Hierarchy
-from lnpc.prediction import HeldOutQuality
+from lnpc.base.arrays import Floats, Mask, Sparse
+from lnpc.base.errors import InputError
+from lnpc.base.threads import blocks
+from lnpc.calibration.quality import HeldOutQuality
+from lnpc.core.dataset import Dataset
+from lnpc.core.hierarchy import Hierarchy
 from lnpc.runs.archives import Arrays, reading, save_arrays
 from lnpc.runs.record import folder_at, read_record
-from lnpc.threads import blocks
 
 if TYPE_CHECKING:
-    from lnpc.prediction import Prediction
+    from lnpc.prediction.result import Prediction
 
 PROTEINS = "stored/proteins.parquet"
 TERMS = "stored/terms.parquet"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from lnpc.base.wording import many
 from lnpc.runs.stored import Run
-from lnpc.wording import many
 
 
 def summarize(run: Run) -> list[str]:

@@ -1,6 +1,6 @@
 """GO's evidence codes."""
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 
 EXPERIMENTAL = ("EXP", "IDA", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "TAS", "IC")
 CODES = (

@@ -4,7 +4,7 @@ from functools import partial
 
 import polars as pl
 
-from lnpc.errors import InputError
+from lnpc.base.errors import InputError
 from lnpc.io.names import ID, NO_NAMES, SYMBOL, names_from
 from lnpc.io.networks.links import Links, above_cut_off, numbers
 from lnpc.io.options import Options

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Ints, Mask, Sparse
-from lnpc.errors import InputError
-from lnpc.hierarchy import Hierarchy
+from lnpc.base.arrays import Ints, Mask, Sparse
+from lnpc.base.errors import InputError
+from lnpc.core.hierarchy import Hierarchy
 from lnpc.io import limits
 from lnpc.io.source import Source
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Mask, Sparse
-from lnpc.dataset import Dataset
-from lnpc.ensemble.profiles import likenesses_of, profiles_of, scale_rows
-from lnpc.graph import Graph
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base.threads import blocks
+from lnpc.core.dataset import Dataset
+from lnpc.evidence.graph import Graph
 from lnpc.linalg.products import multiply
-from lnpc.threads import blocks
+from lnpc.methods.ensemble.profiles import likenesses_of, profiles_of, scale_rows
 
 SAMPLE = 3000  # proteins on which the networks are compared
 DOUBT = 20  # labelled proteins' worth of belief that all networks are equally good

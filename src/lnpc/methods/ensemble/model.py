@@ -7,18 +7,18 @@ from typing import Literal
 
 import numpy as np
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.threads import blocks, in_parallel
 from lnpc.calibration.curves import base_rates
 from lnpc.calibration.further import Block
-from lnpc.calibration.thinning import Thinned
-from lnpc.dataset import Dataset
-from lnpc.ensemble.combiner import Combiner, Evidence, Features
-from lnpc.ensemble.correlation import Correlation
-from lnpc.ensemble.networks import Networks, learn_weights
-from lnpc.ensemble.own_labels import weigh_own_labels
-from lnpc.ensemble.ridge import Ridge, exact_ridge, sparse_ridge, suits_exact
-from lnpc.ensemble.votes import Votes
-from lnpc.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
+from lnpc.core.hiding import Thinned
+from lnpc.methods.ensemble.combiner import Combiner, Evidence, Features
+from lnpc.methods.ensemble.correlation import Correlation
+from lnpc.methods.ensemble.networks import Networks, learn_weights
+from lnpc.methods.ensemble.own_labels import weigh_own_labels
+from lnpc.methods.ensemble.ridge import Ridge, exact_ridge, sparse_ridge, suits_exact
+from lnpc.methods.ensemble.votes import Votes
 
 SPARSE_NOTE = "For a job of this size the ensemble used its sparse kernel, which is slightly less accurate."
 

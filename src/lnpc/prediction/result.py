@@ -6,40 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from lnpc.arrays import Floats, Ints, Mask
-from lnpc.dataset import Dataset, Part
+from lnpc.base.arrays import Floats, Mask
+from lnpc.calibration.quality import HeldOutQuality
+from lnpc.core.dataset import Dataset, Part
 from lnpc.methods import Model
 
 if TYPE_CHECKING:
     import polars as pl
 
 ORDERS = ("informative", "probability")
-
-
-@dataclass(frozen=True)
-class HeldOutQuality:
-    """How the annotated proteins were predicted with their own labels hidden."""
-
-    average_precision: Floats
-    """For each term; NaN without a positive."""
-    precision: Floats
-    """Of each term's calls; NaN without a call."""
-    recall: Floats
-    """Of each term's calls; NaN without a positive."""
-    pairs: Ints
-    """Degree groups × probability bins: the pairs of protein and term in each."""
-    positives: Ints
-    """Likewise, the pairs that were true."""
-    stated: Floats
-    """Likewise, the sum of the probabilities."""
-    degree_floors: Ints
-    """The fewest links of each degree group."""
-    probability_floors: Floats
-    """The lowest probability of each bin."""
-    proteins_by_degree: Ints
-    """The annotated proteins in each degree group, counted once for each aspect."""
-    first_right_by_degree: Ints
-    """Those whose most probable term was true."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,6 +47,6 @@ class Prediction:
         With a hierarchy, "informative" ranks by probability times information content, and puts last
         the terms that a better answer implies. Otherwise, as with "probability", the likeliest lead.
         """
-        from lnpc.shortlist import shortlist
+        from lnpc.prediction.shortlist import shortlist
 
         return shortlist(self, top, proteins, order)

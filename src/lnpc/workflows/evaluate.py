@@ -7,16 +7,16 @@ from typing import Any
 
 import polars as pl
 
-from lnpc.dataset import Dataset
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation import held_out
 from lnpc.evaluation.comparison import Methods, evaluate, named_methods
 from lnpc.evaluation.external import FileScores, score_predictions
 from lnpc.evaluation.result import TABLES, Evaluation
+from lnpc.io.writing import unmatched_table, write_tsv
 from lnpc.methods import DEFAULT_METHOD
 from lnpc.report import evaluation_page
 from lnpc.runs.folder import check_writable, new_run
 from lnpc.runs.record import data_record, heading
-from lnpc.runs.tables import unmatched_table, write_tsv
 
 SCORES = "scores"
 

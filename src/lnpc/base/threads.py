@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
-from lnpc import progress
-from lnpc.errors import InputError
+from lnpc.base import progress
+from lnpc.base.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lnpc import capacity
-from lnpc.arrays import Floats, Ints
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Floats, Ints
+from lnpc.base.threads import blocks, in_parallel, serial_blas
+from lnpc.core import capacity
+from lnpc.core.dataset import Dataset
 from lnpc.methods import DEFAULT_METHOD, Method, Model, method_named
-from lnpc.threads import blocks, in_parallel, serial_blas
 
 
 def score(data: Dataset, method: str | Method = DEFAULT_METHOD, *, seed: int = 0) -> Floats:

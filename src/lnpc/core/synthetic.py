@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
-from lnpc.hierarchy import Hierarchy
+from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
+from lnpc.core.hierarchy import Hierarchy
 
 PROTEINS_PER_COMPLEX = 10
 COMPLEX_LINKS, FUNCTION_LINKS, NOISE_LINKS = 0.4, 0.15, 0.45

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Sparse
-from lnpc.graph import Graph
+from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.evidence.graph import Graph
 from lnpc.linalg.neighbours import gram_summary
 from lnpc.linalg.products import multiply
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from lnpc import progress
-from lnpc.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base import progress
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base.threads import BLOCK, blocks, in_parallel
 from lnpc.linalg.perceptron import Perceptron
 from lnpc.linalg.products import as_block, new_block
-from lnpc.threads import BLOCK, blocks, in_parallel
 
 FOLDS = 3
 LEAST_TERMS, MOST_PAIRS = 256, 30_000_000  # that examples are drawn from

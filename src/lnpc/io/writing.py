@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from lnpc.dataset import Dataset
+from lnpc.core.dataset import Dataset
 
 _BREAKS = [*map(chr, range(32)), "\x7f", "\x85", "\u2028", "\u2029", "\ufffe", "\uffff"]
 _SPELLED_OUT = [character.encode("unicode_escape").decode() for character in _BREAKS]

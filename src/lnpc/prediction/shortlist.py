@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lnpc.arrays import Floats, Ints
+from lnpc.base.arrays import Floats, Ints
+from lnpc.base.errors import InputError
+from lnpc.base.threads import blocks, in_parallel
 from lnpc.calibration.consistency import raise_ancestors
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
-from lnpc.hierarchy import Hierarchy
-from lnpc.prediction import ORDERS, Prediction
-from lnpc.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
+from lnpc.core.hierarchy import Hierarchy
+from lnpc.prediction.result import ORDERS, Prediction
 
 CELLS_PER_BLOCK = 2**20
 REDUNDANT = np.float32(1e-12)  # puts a term after all others, and keeps the order among such terms

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Ints, Sparse
-from lnpc.errors import InputError
+from lnpc.base.arrays import Ints, Sparse
+from lnpc.base.errors import InputError
 
 
 class Hierarchy:

@@ -9,16 +9,16 @@ import polars as pl
 from scipy import sparse
 from scipy.special import stdtr
 
-from lnpc import progress
-from lnpc.arrays import Floats, Ints
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.base import progress
+from lnpc.base.arrays import Floats, Ints
+from lnpc.base.errors import InputError
+from lnpc.core.dataset import Dataset
 from lnpc.evaluation.by_term import ranking_quality
 from lnpc.explanation.picking import NONE, strongest
 from lnpc.io.genes import match_genes
 from lnpc.methods import DEFAULT_METHOD, Method
-from lnpc.pipeline import predict
-from lnpc.prediction import Prediction
+from lnpc.prediction.pipeline import predict
+from lnpc.prediction.result import Prediction
 
 NULL = "degree"
 LEAST_TO_TEST = 5

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Mask, Sparse
-from lnpc.errors import InputError
-from lnpc.graph import Graph, frozen
-from lnpc.hierarchy import Hierarchy
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base.errors import InputError
+from lnpc.core.hierarchy import Hierarchy
+from lnpc.evidence.graph import Graph, frozen
 
 
 class Part(NamedTuple):

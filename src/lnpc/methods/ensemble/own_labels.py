@@ -7,14 +7,14 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from lnpc.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.calibration.further import Block
-from lnpc.calibration.thinning import Thinned
-from lnpc.dataset import Dataset
-from lnpc.ensemble.combiner import Combiner, Evidence, Features
-from lnpc.ensemble.profiles import scale_rows
-from lnpc.hierarchy import Hierarchy
+from lnpc.core.dataset import Dataset
+from lnpc.core.hiding import Thinned
+from lnpc.core.hierarchy import Hierarchy
 from lnpc.linalg.products import multiply
+from lnpc.methods.ensemble.combiner import Combiner, Evidence, Features
+from lnpc.methods.ensemble.profiles import scale_rows
 
 
 def weigh_own_labels(

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Ints, Sparse
-from lnpc.dataset import Dataset
+from lnpc.base.arrays import Ints, Sparse
+from lnpc.core.dataset import Dataset
 
 
 def stored(model: Any) -> dict[str, Any]:
@@ -26,12 +26,12 @@ def influence_on(arrays: Mapping[str, Any], data: Dataset, rows: Ints) -> Sparse
 
 
 def _solved(network_weights: Any, data: Dataset, rows: Ints) -> Sparse:
-    from lnpc.ensemble.networks import Networks
-    from lnpc.ensemble.ridge import SPARSE_TOLERANCE, STRONGEST, sparse_system
+    from lnpc.base.threads import blocks, in_parallel
     from lnpc.linalg.cg import solve
     from lnpc.linalg.neighbours import strongest_entries
     from lnpc.linalg.products import multiply
-    from lnpc.threads import blocks, in_parallel
+    from lnpc.methods.ensemble.networks import Networks
+    from lnpc.methods.ensemble.ridge import SPARSE_TOLERANCE, STRONGEST, sparse_system
 
     factor = Networks(data.graph, data.annotated, network_weights).sure_factor
     known = sparse.diags_array(data.annotated, dtype=np.float32, format="csr") @ factor

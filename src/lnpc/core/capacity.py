@@ -4,9 +4,9 @@ from pathlib import Path
 
 import psutil
 
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
-from lnpc.threads import thread_count
+from lnpc.base.errors import InputError
+from lnpc.base.threads import thread_count
+from lnpc.core.dataset import Dataset
 
 BYTES_PER_PAIR = 13  # three float32 arrays of proteins × terms, and the calls
 BYTES_PER_LINK = 300

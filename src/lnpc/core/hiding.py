@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Ints, Mask, Sparse
-from lnpc.dataset import Dataset
-from lnpc.hierarchy import Hierarchy
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
+from lnpc.core.hierarchy import Hierarchy
 from lnpc.linalg.products import multiply
-from lnpc.threads import blocks, in_parallel
 
 MISSING_SHARE = 0.2  # the assumption behind these probabilities: a fifth of true annotations are unknown
 BORROWED_PROTEINS = 200  # a rare term's loss rate is mostly that of all terms

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats, Sparse
-from lnpc.dataset import Dataset
-from lnpc.ensemble.combiner import Features
-from lnpc.ensemble.networks import Networks
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.core.dataset import Dataset
 from lnpc.linalg.products import multiply
+from lnpc.methods.ensemble.combiner import Features
+from lnpc.methods.ensemble.networks import Networks
 
 
 class Votes:

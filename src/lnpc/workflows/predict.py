@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from lnpc.base.errors import InputError
 from lnpc.calibration import DEFAULT_BOUNDARY
-from lnpc.dataset import Dataset
-from lnpc.errors import InputError
+from lnpc.core.dataset import Dataset
 from lnpc.io import load
 from lnpc.io.genes import match_genes
 from lnpc.methods import DEFAULT_METHOD
@@ -36,7 +36,7 @@ def predict_into(
         proteins: a file or list of the proteins to list, by any name that the inputs know.
         fingerprint: kept with the options, for a batch to recognise finished work.
     """
-    from lnpc.pipeline import predict
+    from lnpc.prediction.pipeline import predict
 
     if top < 0:
         raise InputError(f"--top must be 0 or more, not {top}")

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from lnpc import capacity
-from lnpc.arrays import Floats, Mask
+from lnpc.base.arrays import Floats, Mask
+from lnpc.base.errors import InputError
+from lnpc.base.threads import blocks, in_parallel, serial_blas
 from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY, boundaries
 from lnpc.calibration.consistency import make_consistent, reached_by_labels
 from lnpc.calibration.curves import calibrate
 from lnpc.calibration.further import revise_annotated
 from lnpc.calibration.heldout import SelfCalibrated, hold_out
 from lnpc.calibration.quality import assess, average_precisions
-from lnpc.dataset import Dataset, Part
-from lnpc.errors import InputError
+from lnpc.core import capacity
+from lnpc.core.dataset import Dataset, Part
 from lnpc.methods import DEFAULT_METHOD, Method, Model, method_named
-from lnpc.prediction import Prediction
-from lnpc.scoring import as_slice, write_scores
-from lnpc.threads import blocks, in_parallel, serial_blas
+from lnpc.methods.scoring import as_slice, write_scores
+from lnpc.prediction.result import Prediction
 
 
 def predict(

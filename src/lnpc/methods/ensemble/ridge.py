@@ -9,18 +9,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from lnpc import capacity, progress
-from lnpc.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base import progress
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base.threads import BLOCK, blocks, in_parallel
 from lnpc.calibration.curves import base_rates
 from lnpc.calibration.heldout import INNER_FOLDS, inner_folds
-from lnpc.dataset import Dataset
-from lnpc.ensemble.networks import Networks
-from lnpc.graph import Graph
+from lnpc.core import capacity
+from lnpc.core.dataset import Dataset
+from lnpc.evidence.graph import Graph
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.neighbours import strongest_entries
 from lnpc.linalg.products import multiply
 from lnpc.linalg.sweep import sweep
-from lnpc.threads import BLOCK, blocks, in_parallel
+from lnpc.methods.ensemble.networks import Networks
 
 PENALTY = 1.7
 SPARSE_PENALTY = 1.0

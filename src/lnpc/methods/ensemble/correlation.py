@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from lnpc.arrays import Floats
-from lnpc.dataset import Dataset
-from lnpc.ensemble.combiner import Features
+from lnpc.base.arrays import Floats
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
 from lnpc.linalg.products import multiply
 from lnpc.linalg.spectra import leading_eigenpairs
-from lnpc.threads import blocks, in_parallel
+from lnpc.methods.ensemble.combiner import Features
 
 THEMES = 128
 

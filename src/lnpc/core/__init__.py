@@ -1,0 +1,1 @@
+"""The data model: proteins, their labels and their evidence."""

@@ -1,1 +1,0 @@
-"""The parts of the default method. `lnpc.methods.ensemble` puts them together."""
