@@ -1,12 +1,40 @@
-"""Checksums and JSON records."""
+"""Atomic writing, checksums and JSON records."""
 
 import hashlib
 import json
 import math
 import os
-from collections.abc import Mapping
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+from lnpc.base.signals import unwinding_on_termination
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a name to write under, which becomes `path` in one step if all goes well.
+
+    The folder is made if need be. Processes may do this at once: the last one wins.
+    """
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with unwinding_on_termination():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            yield partial
+            flush(partial)
+            partial.replace(path)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def flush(path: Path) -> None:
+    """Wait until a file is on the disk. Some file systems report a full disk only now."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
 
 
 def write_json(values: Mapping[str, Any], path: Path) -> None:
