@@ -183,3 +183,27 @@ def test_gene_lists_keep_a_data_sets_own_order(write):
         match_genes(data, write(""))
     with pytest.raises(lnpc.InputError, match="It has b; the network has a, z"):
         match_genes(data, ["b"])
+
+
+def test_the_annotation_files_symbol_wins_and_older_names_still_find_the_gene(tmp_path):
+    aliases = tmp_path / "aliases.txt"
+    aliases.write_text(
+        "#string_protein_id\talias\tsource\n"
+        "4932.YBR010W\tHHT1\tSGD_NAME\n4932.YBR010W\tS1\tSGD_ID\n4932.YBR010W\tS2\tUniProt_DR_SGD\n"
+        "4932.YNL031C\tHHT1\tEnsembl_EntrezGene\n4932.YNL031C\tS2\tSGD_ID\n"
+        "4932.YGL173C\tKEM1\tSGD_NAME\n4932.YGL173C\tS3\tSGD_ID\n"
+    )
+    genes = [("S1", "HHT1", "YBR010W"), ("S2", "HHT2", "YNL031C"), ("S3", "XRN1", "YGL173C")]
+    gaf = tmp_path / "a.gaf"
+    gaf.write_text(
+        "".join(
+            f"SGD\t{gene}\t{symbol}\t\tGO:000000{gene[1]}\tPMID:1\tIDA\t\tP\t\t{orf}\tgene\ttaxon:559292\t20200101\tSGD\n"
+            for gene, symbol, orf in genes
+        )
+    )
+    links = [("4932.YBR010W", "4932.YNL031C"), ("4932.YNL031C", "4932.YGL173C")]
+    data = lnpc.load(links, gaf, "none", aliases)
+    assert data.symbols == ("HHT1", "XRN1", "HHT2")
+    assert data.term_sizes.tolist() == [1, 1, 1]
+    found = {name: match_genes(data, [name])[0].tolist() for name in ("HHT1", "HHT2", "XRN1", "KEM1", "S3")}
+    assert found == {"HHT1": [0], "HHT2": [2], "XRN1": [1], "KEM1": [1], "S3": [1]}

@@ -8,8 +8,6 @@ import pytest
 import xlsxwriter
 
 import lnpc
-from lnpc.io.log import counted
-from lnpc.io.summary import describe
 
 ROWS = [("BRCA1", "BARD1", 2), ("BARD1", "RAD51", 3), ("RAD51", "PALB2", 5)]
 WEIGHTED = {tuple(sorted((a, b))): weight for a, b, weight in ROWS}
@@ -145,12 +143,3 @@ def test_old_workbooks_are_refused_with_advice(tmp_path, refusal):
     path = tmp_path / "old.xls"
     path.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
     assert "save it as .xlsx" in refusal(path)
-
-
-def test_one_of_a_thing_is_singular():
-    lines = describe(lnpc.load([("A", "B"), ("B", "B")], {"A": "x"}))
-    assert lines[0] == "2 proteins, 1 link, 1 term, 1 annotated protein"
-    assert "  left out: 1 link from a protein to itself" in lines
-    assert counted(1, "closing lines that are not data") == "1 closing line that is not data"
-    assert counted(1, "annotations to 2 terms that are lost") == "1 annotation to 2 terms that are lost"
-    assert counted(1200, "rows") == "1,200 rows"

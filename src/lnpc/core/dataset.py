@@ -6,12 +6,19 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.errors import InputError
 from lnpc.core.hierarchy import Hierarchy
 from lnpc.evidence.graph import Graph, frozen
+
+NO_SYNONYMS = pl.DataFrame(schema={"protein": pl.String, "name": pl.String, "kind": pl.Int32})
+NO_LINK_SOURCES = pl.DataFrame(
+    schema={"network": pl.Categorical, "first": pl.Int32, "second": pl.Int32}
+    | {"experiment": pl.Categorical, "publication": pl.Categorical, "score": pl.Float32}
+)
 
 
 class Part(NamedTuple):
@@ -38,8 +45,14 @@ class Dataset:
             mask for each aspect. Proteins with a label always count.
         excluded: n × K pairs known to be false (NOT).
         stated: n × K pairs that the source states on evidence that was left out.
+        inferred: n × K: the labels that rest only on evidence inferred from sequence or electronically.
+        broad: a mask of the terms that the ontology marks as too broad to annotate with.
         hierarchy: which terms imply which.
         symbols, term_names: readable names, "" where there is none.
+        synonyms: a Polars frame of the other names of each protein: `protein`, `name`, and `kind`
+            (0 for an identifier, 1 for an official symbol, 2 for any other name).
+        link_sources: a Polars frame of what supports each link: `network`, the row numbers `first` <
+            `second`, `experiment` (a method, or a channel of STRING), `publication` and `score`.
         dubious: a mask of the proteins that are probably not real genes.
         provenance: what was read, matched and left out, as plain JSON values.
 
@@ -55,10 +68,14 @@ class Dataset:
     labels: Sparse
     excluded: Sparse
     stated: Sparse
+    inferred: Sparse
+    broad: Mask
     annotated_in: Mapping[str, Mask]
     hierarchy: Hierarchy | None
     symbols: tuple[str, ...]
     term_names: tuple[str, ...]
+    synonyms: pl.DataFrame
+    link_sources: pl.DataFrame
     dubious: Mask
     provenance: Mapping[str, Any]
 
@@ -73,9 +90,13 @@ class Dataset:
         annotated: Any = None,
         excluded: Any = None,
         stated: Any = None,
+        inferred: Any = None,
+        broad: Any = None,
         hierarchy: Hierarchy | None = None,
         symbols: Sequence[str] | None = None,
         term_names: Sequence[str] | None = None,
+        synonyms: pl.DataFrame = NO_SYNONYMS,
+        link_sources: pl.DataFrame = NO_LINK_SOURCES,
         dubious: Any = None,
         provenance: Mapping[str, Any] | None = None,
     ) -> None:
@@ -98,10 +119,14 @@ class Dataset:
             labels=frozen(labels.astype(np.float32)),
             excluded=frozen(excluded),
             stated=frozen(stated > labels),
+            inferred=frozen(_pairs("inferred", inferred, (n, k)) * labels),
+            broad=_mask("broad", broad, k),
             annotated_in=_annotated_by_aspect(labels, aspects, annotated),
             hierarchy=hierarchy,
             symbols=_texts("symbols", symbols, n),
             term_names=_texts("term_names", term_names, k),
+            synonyms=synonyms,
+            link_sources=link_sources,
             dubious=_mask("dubious", dubious, n),
             provenance=dict(provenance or {}),
         )
@@ -169,6 +194,7 @@ class Dataset:
             labels=frozen(rows @ self.labels),
             excluded=frozen(rows @ self.excluded),
             stated=frozen(rows @ self.stated),
+            inferred=frozen(rows @ self.inferred),
             annotated_in={aspect: mask & keep for aspect, mask in self.annotated_in.items()},
         )
 
@@ -201,6 +227,8 @@ class Dataset:
             labels=frozen(self.labels[:, columns]),
             excluded=frozen(self.excluded[:, columns]),
             stated=frozen(self.stated[:, columns]),
+            inferred=frozen(self.inferred[:, columns]),
+            broad=self.broad[columns],
             annotated_in={aspect: self.annotated_in[aspect] for aspect in dict.fromkeys(aspects)},
             hierarchy=None if self.hierarchy is None else self.hierarchy.among(columns),
         )

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from lnpc.base.arrays import Ints
 from lnpc.core.dataset import Dataset
-from lnpc.evaluation.reading import as_written, rows_of
+from lnpc.evaluation.reading import rows_of
 from lnpc.io.log import Log
+from lnpc.io.names import as_written
 from lnpc.io.objects import open_sheet
 from lnpc.io.sheet import Sheet
 
@@ -27,7 +28,7 @@ def given_folds(data: Dataset, given: Any, logs: list[Log]) -> Ints:
             "fold": header.find("fold"),
             "repeat": header.find("repeat"),
         }
-    listed = sheet.read(columns, header).with_columns(as_written("protein"))
+    listed = sheet.read(columns, header).with_columns(as_written(pl.col("protein")))
     rows = listed.join(rows_of(data, sheet, listed["protein"]), on="protein").sort("line")
     for line in rows.filter(pl.col("fold").is_null())["line"].head(1):
         raise sheet.error("each line needs a protein and its fold", line)
@@ -49,7 +50,7 @@ def given_groups(data: Dataset, given: Any, logs: list[Log]) -> Ints:
     from scipy.sparse.csgraph import connected_components
 
     sheet = _open(data, given, "groups", logs)
-    cells = sheet.cells().select("line", "column", protein=as_written("cell"))
+    cells = sheet.cells().select("line", "column", protein=as_written(pl.col("cell")))
     if not (cells["column"] > 0).any():
         raise sheet.error("each line needs a protein and its group, or several proteins")
     numbered = _numbers_groups(cells)

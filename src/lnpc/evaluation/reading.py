@@ -4,9 +4,8 @@ import polars as pl
 
 from lnpc.core.dataset import Dataset
 from lnpc.io.alignment import examples
-from lnpc.io.genes import INDEX_OF
 from lnpc.io.identifiers import Index
-from lnpc.io.names import NO_NAMES
+from lnpc.io.names import as_written
 from lnpc.io.networks.links import numbers
 from lnpc.io.sheet import Sheet
 
@@ -33,7 +32,7 @@ def read_columns(sheet: Sheet, *names: str) -> pl.DataFrame:
             rows = rows.with_columns(score=numbers(sheet, rows, "score", "score"))
         texts = [name for name in names if name != "score"]
         guarded = [name for name in texts if rows[name].str.starts_with("'").any()]
-        return rows.with_columns(map(as_written, guarded)).with_columns(pl.col(texts).cast(pl.Categorical))
+        return rows.with_columns(as_written(pl.col(guarded))).with_columns(pl.col(texts).cast(pl.Categorical))
 
     sheet.log.format = "table"
     rows = sheet.read(columns, header, checked)
@@ -51,19 +50,13 @@ def read_scores(sheet: Sheet) -> pl.DataFrame:
     return rows
 
 
-def as_written(column: str) -> pl.Expr:
-    """Names without the apostrophe by which lnpc's own tables keep a spreadsheet from running them."""
-    names = pl.col(column)
-    return pl.when(names.str.starts_with("'")).then(names.str.replace(r"^'([=+\-@])", "$1")).otherwise(names)
-
-
 def rows_of(data: Dataset, sheet: Sheet, names: pl.Series, least: float = 0.5) -> pl.DataFrame:
     """`protein` and `row`, by any name that `load` knew. More than the share `least` must match.
 
     The others go to the sheet's log.
     """
     proteins, names = pl.Series(data.proteins, dtype=pl.String), names.cast(pl.String).drop_nulls().unique()
-    found, missing = (INDEX_OF.get(data.graph) or Index(proteins, NO_NAMES)).match(names)
+    found, missing = Index.of(data).match(names)
     matched = len(names) - len(missing)
     if matched <= least * min(len(names), len(proteins)):
         raise sheet.error(

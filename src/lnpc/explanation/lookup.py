@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
+import polars as pl
+
 from lnpc.base.errors import InputError
 from lnpc.core.dataset import Dataset
+from lnpc.io.names import as_written
 
 SUGGESTIONS = 5
 
@@ -21,7 +24,7 @@ def find(typed: str, noun: str, identifiers: Sequence[str], names: Sequence[str]
     """
     if not typed.strip():
         raise InputError(f"the name of the {noun} is empty")
-    folded = re.sub(r"^'(?=[=+\-@])", "", typed.strip()).casefold()  # as copied from one of lnpc's tables
+    folded = pl.select(as_written(pl.lit(typed.strip()))).item().casefold()
     for wanted, form in ((typed, str), (folded, str.casefold)):
         for texts in (identifiers, names):
             places = [place for place, text in enumerate(texts) if form(text) == wanted]

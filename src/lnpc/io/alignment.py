@@ -11,9 +11,10 @@ from scipy import sparse
 
 from lnpc.base.arrays import Ints, Sparse
 from lnpc.base.errors import InputError
+from lnpc.base.wording import many
 from lnpc.io.formats import reader_for
 from lnpc.io.identifiers import CASELESS, CHANGED_BY_SPREADSHEET, DATE, Aliases, Index
-from lnpc.io.log import Log, counted
+from lnpc.io.log import Log
 from lnpc.io.names import NO_NAMES
 from lnpc.io.networks.links import Links
 from lnpc.io.objects import is_table, open_sheet, several
@@ -73,7 +74,7 @@ def examples(names: pl.Series) -> str:
 def note_dates(log: Log, names: pl.Series) -> None:
     dates = names.filter(names.str.contains(DATE))
     if len(dates):
-        log.note(f"it has {counted(len(dates), 'identifiers')} ({examples(dates)}) {CHANGED_BY_SPREADSHEET}")
+        log.note(f"it has {many(len(dates), 'identifier')} ({examples(dates)}) {CHANGED_BY_SPREADSHEET}")
 
 
 def _is_network(value: Any) -> bool:
@@ -132,7 +133,7 @@ def _already_known(network: Network, index: Index, first: Network) -> dict[str, 
     ):
         raise InputError(
             f"{log.name} ({examples(network.proteins)}) and {first.log.name} ({examples(first.proteins)}) "
-            f"share {counted(len(found), 'proteins')}; if they are of one species, "
+            f"share {many(len(found), 'protein')}; if they are of one species, "
             "give --aliases to connect their identifiers"
         )
     log.counts["shared"] = len(found)

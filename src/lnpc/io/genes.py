@@ -1,7 +1,6 @@
 """A list of genes as people paste it, matched to a data set's proteins."""
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
@@ -9,20 +8,16 @@ import polars as pl
 from lnpc.base.arrays import Ints
 from lnpc.base.errors import InputError
 from lnpc.core.dataset import Dataset
-from lnpc.evidence.graph import Graph
 from lnpc.io.alignment import examples
 from lnpc.io.formats import reader_for
 from lnpc.io.identifiers import Aliases, Index
 from lnpc.io.layout import read_table
 from lnpc.io.log import Log
-from lnpc.io.names import NO_NAMES, SYMBOL, names_from
+from lnpc.io.names import as_written
 from lnpc.io.networks.links import NUMBER
 from lnpc.io.objects import open_sheet, several
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
 from lnpc.io.source import is_path
-
-INDEX_OF: WeakKeyDictionary[Graph, Index] = WeakKeyDictionary()
-"""The names that `load` came across, for as long as their network lives."""
 
 _HEADING = r"(?i)^(x|(gene|protein|orf|id|symbol|name|entrez|uniprot)s?([ _.]?(id|symbol|name|list)s?)?)$"
 
@@ -36,11 +31,12 @@ def match_genes(data: Dataset, genes: Any, aliases: Any = None) -> tuple[Ints, l
     >>> match_genes(data, ["Tp53", "2-Sep"])
     (array([1]), [('2-Sep', 'probably changed by a spreadsheet into a date or number')])
     """
-    index = _index_for(data, aliases)
+    index = Index.of(data, read_aliases(aliases)[0])
     if is_path(genes) or hasattr(genes, "columns"):
         names = _listed(open_sheet(genes, "genes"), index)
     else:
         names = pl.Series([str(gene).strip() for gene in genes], dtype=pl.String)
+    names = pl.select(as_written(pl.lit(names))).to_series()
     names = names.filter(~names.is_in([*PLACEHOLDERS, ""])).unique(maintain_order=True)
     if names.is_empty():
         raise InputError(f"{genes if is_path(genes) else 'the list'}: it names no gene")
@@ -59,13 +55,6 @@ def match_genes(data: Dataset, genes: Any, aliases: Any = None) -> tuple[Ints, l
 def read_aliases(given: Any) -> tuple[list[Aliases], list[Log]]:
     sheets = [open_sheet(item, "aliases") for item in several(given)]
     return [reader_for(sheet).read(sheet) for sheet in sheets], [sheet.log for sheet in sheets]
-
-
-def _index_for(data: Dataset, aliases: Any) -> Index:
-    proteins = pl.Series(data.proteins, dtype=pl.String)
-    symbols = names_from(pl.DataFrame({"id": proteins, "symbol": data.symbols}), "id", {"symbol": SYMBOL})
-    loaded = INDEX_OF.get(data.graph) or Index(proteins, NO_NAMES)
-    return Index(proteins, pl.concat([loaded.carried, symbols]), [*loaded.aliases, *read_aliases(aliases)[0]])
 
 
 def _listed(sheet: Sheet, index: Index) -> pl.Series:

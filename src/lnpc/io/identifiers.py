@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lnpc.io.names import ID, NO_NAMES, SYMBOL, SYNONYM
+from lnpc.core.dataset import Dataset
+from lnpc.io.names import ID, NO_NAMES, SYMBOL, SYNONYM, names_from
 
 _OWN, _CARRIED, _ALIASED = 0, 1, 2  # where a protein's name came from
 _MOST_GENES = 50  # for one name; histone H4, at 14, is the most that real accessions reach
@@ -51,7 +52,7 @@ class Index:
     """Every name by which some proteins go."""
 
     def __init__(self, proteins: pl.Series, carried: pl.DataFrame, aliases: Sequence[Aliases] = ()) -> None:
-        self.proteins, self.carried, self.aliases = proteins, carried, aliases
+        self.proteins, self.aliases = proteins, aliases
         self.dubious: set[str] = set()
         self.unlinked = list(range(len(aliases)))
         """The alias files that name none of the proteins."""
@@ -63,7 +64,36 @@ class Index:
         official = pl.concat([names.filter(_kind != SYNONYM)["name"] for names in self._all_names()])
         self._names = self._names.filter((_kind != SYNONYM) | ~_name.is_in(official.implode()))
 
-    @cached_property
+    @classmethod
+    def of(cls, data: Dataset, aliases: Sequence[Aliases] = ()) -> "Index":
+        """The names that a data set knows."""
+        proteins = pl.Series(data.proteins, dtype=pl.String)
+        symbols = names_from(pl.DataFrame({"id": proteins, "symbol": data.symbols}), "id", {"symbol": SYMBOL})
+        return cls(proteins, pl.concat([symbols, data.synonyms.rename({"protein": "owner"})]), aliases)
+
+    def rename(self, found: pl.DataFrame, names: pl.DataFrame) -> None:
+        """Adopt an annotation file's names. Its symbols are the current ones, so others become synonyms."""
+        names = _with_own_names(found["owner"].unique(), names).join(found, on="owner")
+        # An entry that stands for several genes, as calmodulin's accession does, names only one of them.
+        alone = pl.col("protein").n_unique().over("owner") == 1
+        unnamed = ~pl.col("protein").is_in(self.symbols["protein"].implode())
+        symbols = names.filter(_kind == SYMBOL, alone | unnamed).with_columns(
+            votes=pl.len().over("protein", "name")
+        )
+        best = symbols.sort(pl.col("route") == "synonym", -pl.col("votes").cast(int), "name")
+        best = best.unique("protein", keep="first", maintain_order=True).select("protein", current="name")
+        gained = names.select("protein", "name", "kind", origin=pl.lit(_ALIASED))
+        names = pl.concat([self._names, gained]).join(best, on="protein", how="left", maintain_order="left")
+        former = (_kind == SYMBOL) & (_name != pl.col("current"))
+        self._names = names.with_columns(kind=pl.when(former).then(SYNONYM).otherwise(_kind)).drop("current")
+
+    @property
+    def synonyms(self) -> pl.DataFrame:
+        """`Dataset.synonyms`."""
+        others = self._names.filter(_name != pl.col("protein"))
+        return others.group_by("protein", "name").agg(_kind.min()).sort("protein", "kind", "name")
+
+    @property
     def symbols(self) -> pl.DataFrame:
         """`protein` and `name`, for those that have an official gene name."""
         symbols = self._names.filter(_kind == SYMBOL).sort(
@@ -128,7 +158,11 @@ def _unwrapped(name: pl.Expr) -> pl.Expr:
 
 def _match(owners: pl.Series, asked: pl.DataFrame, known: pl.DataFrame) -> Matches:
     routes = _routes(asked, known)
-    best = routes.filter(pl.col("rank") == pl.col("rank").min().over("owner"))
+    # Alias files give twins, such as HHT1 and HHT2, each other's names. The protein's own name settles it.
+    own = (pl.col("origin_known") != _ALIASED) & (pl.col("kind_known") == ID) & pl.col("exact")
+    best = routes.with_columns(own=own.any().over("owner", "protein"))
+    best = best.filter(pl.col("rank") == pl.col("rank").min().over("owner"))
+    best = best.filter(pl.col("own") == pl.col("own").any().over("owner"))
     # An official name may stand for several genes, as calmodulin's accession does. No other name may.
     targets = pl.col("protein").n_unique().over("owner")
     one_spelling = pl.col("name_known").n_unique().over("owner") == 1

@@ -24,12 +24,14 @@ def judged(sheet: Sheet, rows: pl.DataFrame, options: Options, *, genetic_links:
     if "evidence" not in rows.columns:
         if options.evidence and options.evidence != ("all",):
             raise sheet.error("it has no evidence codes, so --evidence cannot choose among them")
-        return rows.with_columns(trusted=True)
+        return rows.with_columns(trusted=True, inferred=False)
     rows = rows.with_columns(pl.col("evidence").fill_null("-").str.to_uppercase())
     rows = sheet.log.drop(rows, pl.col("evidence") == "ND", "annotations that say 'no data' (ND)")
     held = set(rows["evidence"].unique())
     codes = evidence.accepted(options.evidence, held, genetic_links=genetic_links)
-    rows = rows.with_columns(trusted=pl.col("evidence").is_in(list(codes)))
+    rows = rows.with_columns(
+        trusted=pl.col("evidence").is_in(list(codes)), inferred=pl.col("evidence").is_in(evidence.INFERRED)
+    )
     why = "not chosen by --evidence" if options.evidence else "inferred from interactions, and so circular"
     what = f"annotations with evidence {why} ({', '.join(sorted(held - codes))})"
     sheet.log.count(what, len(rows.filter(~pl.col("trusted") & ~pl.col("negated"))))
@@ -65,6 +67,7 @@ def labelled(
     claimed = hierarchy.with_ancestors(pairs(trusted & ~negated))
     labels = claimed > hierarchy.with_descendants(pairs(trusted & negated))
     log.count("labels that a NOT annotation contradicts", claimed.nnz - labels.nnz)
+    inferred = labels > hierarchy.with_ancestors(pairs(trusted & ~negated & ~pl.col("inferred")))
     excluded = hierarchy.with_descendants(pairs(negated)) > labels
     stated = hierarchy.with_ancestors(pairs(~trusted & ~negated)) > excluded
 
@@ -80,6 +83,8 @@ def labelled(
         "labels": labels[:, kept],
         "excluded": excluded[:, kept],
         "stated": stated[:, kept],
+        "inferred": inferred[:, kept],
+        "broad": np.isin(terms[kept], ontology.broad),
         "terms": terms[kept].tolist(),
         "term_names": names[kept].tolist(),
         "aspects": aspects[kept].tolist(),

@@ -12,7 +12,7 @@ from lnpc.core.dataset import Dataset
 from lnpc.io import labelling, matching, vocabulary
 from lnpc.io.alignment import Network, align, read_networks
 from lnpc.io.formats import reader_for
-from lnpc.io.genes import INDEX_OF, read_aliases
+from lnpc.io.genes import read_aliases
 from lnpc.io.identifiers import Index
 from lnpc.io.log import Log, provenance_of
 from lnpc.io.objects import open_sheet
@@ -98,24 +98,22 @@ def load(
         alias_logs[i].note("none of its names is in the network, so it was of no use")
     logs = [network.log for network in read.values()]
     terms: dict[str, Any] = {"labels": sparse.csr_array((len(index.proteins), 0))}
-    symbols = index.symbols
     if annotations is not None:
         with progress.step("Reading the annotations"):
             reading = _Annotating(list(read.values()), index, options, downloads, logs)
-            terms, more_symbols = reading.terms(annotations, ontology, slim)
-        symbols = pl.concat([symbols, more_symbols])
+            terms = reading.terms(annotations, ontology, slim)
     provenance = provenance_of([*logs, *alias_logs]) | {"downloads": downloads.records if downloads else []}
-    symbol_of = dict(symbols.reverse().iter_rows())
-    data = Dataset(
+    provenance["circular"] = [name for name, network in read.items() if network.links.circular]
+    symbol_of = dict(index.symbols.iter_rows())
+    return Dataset(
         matrices,
         proteins=index.proteins,
         symbols=[symbol_of.get(protein, "") for protein in index.proteins],
+        synonyms=index.synonyms,
         dubious=[protein in index.dubious for protein in index.proteins],
         provenance=provenance,
         **terms,
     )
-    INDEX_OF[data.graph] = index
-    return data
 
 
 def _text(value: int | str | None) -> str | None:
@@ -140,21 +138,21 @@ class _Annotating:
         taxon = next((network.log.taxon for network in networks if network.log.taxon), None)
         self.setting = matching.Setting(options.taxon, taxon, advice)
 
-    def terms(self, annotations: Any, ontology: Any, slim: Any) -> tuple[dict[str, Any], pl.DataFrame]:
-        """The arguments of `Dataset` that concern terms, and the symbols that the file gives."""
+    def terms(self, annotations: Any, ontology: Any, slim: Any) -> dict[str, Any]:
+        """The arguments of `Dataset` that concern terms."""
         index, options = self.index, self.options
         sheet = open_sheet(_only(annotations), "annotations")
         self.logs.append(sheet.log)
         statements = reader_for(sheet, options.annotation_format, index).read(sheet, options, index)
         stated = matching.usable_rows(sheet, statements)
-        rows, symbols = matching.match_rows(sheet, stated, statements.names, index, self.setting)
+        rows = matching.match_rows(sheet, stated, statements.names, index, self.setting)
         terms = self._given_ontology(ontology, stated) or vocabulary.implied_ontology(
             sheet, stated, options, direct=statements.direct, insisted=_is_none(ontology)
         )
         rows = labelling.judged(sheet, rows, options, genetic_links=self.genetic)
         rows = vocabulary.current_terms(sheet, rows, terms)
         chosen = None if slim is None else vocabulary.slim_terms(slim, terms, self.logs)
-        return labelling.labelled(sheet, rows, len(index.proteins), terms, options, chosen), symbols
+        return labelling.labelled(sheet, rows, len(index.proteins), terms, options, chosen)
 
     def _given_ontology(self, given: Any, rows: pl.DataFrame) -> Ontology | None:
         if given is None or _is_none(given):

@@ -1,11 +1,13 @@
 """The account of one file: what it was, and what was left out of it and why."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import polars as pl
+
+from lnpc.base.wording import many
 
 _LINES_KEPT = 20
 
@@ -24,7 +26,7 @@ class Log:
     counts: dict[str, Any] = field(default_factory=dict)
 
     def count(self, what: str, number: int | np.integer[Any], lines: list[int] | None = None) -> None:
-        """Record things left out. `what` is a plural that reads well after their number."""
+        """Record things left out. `what` starts with a plural noun, and has no verb that agrees with it."""
         if number:
             entry = self.left_out.setdefault(what, {"count": 0, "lines": []})
             entry["count"] += int(number)
@@ -44,16 +46,18 @@ class Log:
 
     def reasons(self) -> str:
         """What was left out, for the message that nothing remains."""
-        listed = "; ".join(counted(entry["count"], what) for what, entry in self.left_out.items())
+        listed = "; ".join(left_out({"what": what, **entry}) for what, entry in self.left_out.items())
         return f" (left out: {listed})" if listed else ""
 
 
-def counted(number: int, plural: str) -> str:
-    """`2 rows that are blank`, but `1 row that is blank`."""
-    if number != 1:
-        return f"{number:,} {plural}"
-    singular = re.sub(r"s\b", "", plural, count=1)
-    return "1 " + re.sub(r"^(\D*?)that are ", r"\1that is ", singular).replace("that say ", "that says ")
+def left_out(entry: Mapping[str, Any]) -> str:
+    """A count of things left out, as a phrase."""
+    noun, space, rest = entry["what"].partition(" ")
+    return (
+        many(entry["count"], noun[:-1]) + space + rest
+        if noun.endswith("s")
+        else f"{entry['count']:,} {entry['what']}"
+    )
 
 
 def provenance_of(logs: list[Log]) -> dict[str, Any]:

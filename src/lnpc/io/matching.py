@@ -7,7 +7,6 @@ import polars as pl
 from lnpc.io.alignment import examples, note_dates
 from lnpc.io.annotations.statements import Statements
 from lnpc.io.identifiers import Index, Matches
-from lnpc.io.names import SYMBOL
 from lnpc.io.networks.links import UNNAMED
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
 from lnpc.io.species import commonest, species, species_in
@@ -42,8 +41,8 @@ def usable_rows(sheet: Sheet, statements: Statements) -> pl.DataFrame:
 
 def match_rows(
     sheet: Sheet, rows: pl.DataFrame, names: pl.DataFrame, index: Index, setting: Setting
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows, each with the `row` of its protein; and each `protein` with a gene symbol from the file."""
+) -> pl.DataFrame:
+    """The rows, each with the `row` of its protein. The index learns the file's names."""
     log = sheet.log
     rows = _of_one_species(sheet, rows, index, setting.asked_taxon, setting.network_taxon)
     owners = rows["protein"].unique().sort()
@@ -60,8 +59,8 @@ def match_rows(
         identifier="owner", file=pl.lit(log.name), reason="reason"
     ).to_dicts()
     found = matches.found.with_columns(row=index.proteins.search_sorted(matches.found["protein"]))
-    symbols = found.join(names.filter(pl.col("kind") == SYMBOL), on="owner").sort("protein", "owner", "name")
-    return rows.join(found.select("row", protein="owner"), on="protein"), symbols.select("protein", "name")
+    index.rename(matches.found, names)
+    return rows.join(found.select("row", protein="owner"), on="protein")
 
 
 def _of_one_species(

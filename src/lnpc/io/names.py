@@ -20,6 +20,11 @@ def names_from(rows: pl.DataFrame, owner: str, kinds: dict[str, int], separator:
     return names.filter(~pl.col("name").is_in(["", "-", "N/A"])).unique(maintain_order=True)
 
 
+def as_written(names: pl.Expr) -> pl.Expr:
+    """Names without the apostrophe by which lnpc's own tables keep a spreadsheet from running them."""
+    return names.str.replace(r"^'(\s*[=+\-@])", "$1")
+
+
 def qualified(database: pl.Expr, identifier: pl.Expr) -> pl.Expr:
     """A bare number means an Entrez gene, so other databases' numbers keep their prefix."""
     foreign = identifier.str.contains(r"^\d+$") & ~database.str.contains("(?i)entrez|ncbi|geneid")

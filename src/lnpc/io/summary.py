@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from lnpc.base.wording import many
 from lnpc.core.dataset import Dataset
-from lnpc.io.log import counted
+from lnpc.io import log
 
 _LINES_SHOWN = 10
 
@@ -32,7 +33,7 @@ def counts(data: Dataset) -> dict[str, Any]:
 def describe(data: Dataset) -> list[str]:
     """The lines that `inspect`, run summaries and reports show."""
     sizes, provenance = counts(data), data.provenance
-    lines = [f"{counted(sizes['proteins'], 'proteins')}, {counted(sizes['links'], 'links')}"]
+    lines = [f"{many(sizes['proteins'], 'protein')}, {many(sizes['links'], 'link')}"]
     if data.terms:
         lines[0] += f", {_terms(sizes)}"
     if provenance.get("synthetic"):
@@ -52,7 +53,7 @@ def describe(data: Dataset) -> list[str]:
 
 
 def _terms(sizes: Mapping[str, Any]) -> str:
-    return f"{counted(sizes['terms'], 'terms')}, {counted(sizes['annotated'], 'annotated proteins')}"
+    return f"{many(sizes['terms'], 'term')}, {many(sizes['annotated'], 'annotated protein')}"
 
 
 def _file_line(file: Mapping[str, Any]) -> str:
@@ -61,16 +62,14 @@ def _file_line(file: Mapping[str, Any]) -> str:
     )
     facts = []
     if "links" in file:
-        facts.append(f"{counted(file['links'], 'links')} among {file['proteins']:,} proteins")
+        facts.append(f"{many(file['links'], 'link')} among {file['proteins']:,} proteins")
     if file.get("repeats"):
-        facts.append(counted(file["repeats"], "repeats merged"))
+        facts.append(f"{many(file['repeats'], 'repeat')} merged")
     if "shared" in file:
-        facts.append(counted(file["shared"], "proteins shared with earlier networks"))
+        facts.append(f"{many(file['shared'], 'protein')} shared with earlier networks")
     if "matched" in file:
         routes = ", ".join(f"{count:,} by {route}" for route, count in file["routes"].items())
-        facts.append(
-            f"{file['matched']:,} of {counted(file['identifiers'], 'identifiers')} matched ({routes})"
-        )
+        facts.append(f"{file['matched']:,} of {many(file['identifiers'], 'identifier')} matched ({routes})")
     facts += [f"{key} {', '.join(file[key])}" for key in ("channels", "columns") if key in file]
     return f"{file['role'].capitalize()} {file['name']} ({kind}){': ' if facts else ''}{'; '.join(facts)}"
 
@@ -89,4 +88,4 @@ def _left_out_line(entry: Mapping[str, Any]) -> str:
     lines = entry["lines"][:_LINES_SHOWN]
     more = ", …" if entry["count"] > len(lines) else ""
     where = f" (line{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines))}{more})" if lines else ""
-    return f"  left out: {counted(entry['count'], entry['what'])}{where}"
+    return f"  left out: {log.left_out(entry)}{where}"

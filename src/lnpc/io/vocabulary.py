@@ -8,10 +8,11 @@ import polars as pl
 from scipy import sparse
 
 from lnpc.base.errors import InputError
+from lnpc.base.wording import many
 from lnpc.io.alignment import examples
 from lnpc.io.annotations.statements import GO_ID
 from lnpc.io.layout import share_of
-from lnpc.io.log import Log, counted
+from lnpc.io.log import Log
 from lnpc.io.objects import open_sheet
 from lnpc.io.ontology import Ontology, funcat, ontology_in
 from lnpc.io.ontology.terms import GO_ROOTS, parent_matrix
@@ -87,7 +88,7 @@ def current_terms(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology) -> pl.Da
     release = f"the ontology{f' of {ontology.release}' if ontology.release else ''}"
     if len(unknown) == len(given) or len(unknown) > max(20, len(given) / 2):
         raise sheet.error(
-            f"{len(unknown):,} of its {counted(len(given), 'terms')} ({examples(unknown)}) "
+            f"{len(unknown):,} of its {many(len(given), 'term')} ({examples(unknown)}) "
             f"are not in {release} ({examples(pl.Series(ontology.terms))}). "
             "Give the full ontology of these terms; a slim goes with --slim"
         )
@@ -95,10 +96,10 @@ def current_terms(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology) -> pl.Da
         (obsolete, f"obsolete, with no successor, in {release}"),
         (unknown.to_list(), f"not in {release}"),
     ):
-        what = f"annotations to {counted(len(dropped), f'terms that are {why}')}"
+        what = f"annotations to {many(len(dropped), 'term')} {why}"
         rows = sheet.log.drop(rows, pl.col("term").is_in(dropped), what)
     if moved := sum(term in ontology.alternatives for term in given) - len(obsolete):
-        sheet.log.note(f"{release} gave successors to {counted(moved, 'old terms')}")
+        sheet.log.note(f"{release} gave successors to {many(moved, 'old term')}")
     return rows.join(terms, on="term")
 
 

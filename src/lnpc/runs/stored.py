@@ -17,7 +17,7 @@ from lnpc.base.arrays import Floats, Mask, Sparse
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks
 from lnpc.calibration.quality import HeldOutQuality
-from lnpc.core.dataset import Dataset
+from lnpc.core.dataset import NO_SYNONYMS, Dataset
 from lnpc.core.hierarchy import Hierarchy
 from lnpc.runs.archives import Arrays, reading, save_arrays
 from lnpc.runs.record import folder_at, read_record
@@ -30,10 +30,11 @@ TERMS = "stored/terms.parquet"
 PREDICTIONS = "stored/predictions.parquet"
 PROBABILITIES = "stored/probabilities.parquet"
 UNMATCHED = "stored/unmatched.parquet"
+SYNONYMS = "stored/synonyms.parquet"
 MATRICES = "stored/matrices.npz"
 QUALITY = "stored/quality.npz"
 EVIDENCE = "stored/evidence.npz"
-FILES = PROTEINS, TERMS, PREDICTIONS, PROBABILITIES, UNMATCHED, MATRICES, QUALITY, EVIDENCE
+FILES = PROTEINS, TERMS, PREDICTIONS, PROBABILITIES, UNMATCHED, SYNONYMS, MATRICES, QUALITY, EVIDENCE
 
 STEPS = 10_000  # probabilities are kept to four decimals, as whole numbers, which compress well
 
@@ -57,6 +58,7 @@ def store(
         TERMS: pl.DataFrame(terms, schema=dict.fromkeys(terms, pl.String)),
         PREDICTIONS: table,
         UNMATCHED: unmatched,
+        SYNONYMS: data.synonyms,
         PROBABILITIES: _in_steps(prediction.probabilities),
     }
     for name, frame in tables.items():
@@ -88,6 +90,7 @@ class Run:
         """The data set that was predicted from."""
         proteins, terms = self._proteins, self._terms
         n, k, provenance = len(proteins), len(terms), self._provenance()
+        synonyms = self._table(SYNONYMS) if SYNONYMS in self.record["outputs"] else NO_SYNONYMS
         with reading(self.folder / MATRICES) as path, np.load(path) as arrays:
             names = enumerate(self.record["networks"])
             return Dataset(
@@ -104,6 +107,7 @@ class Run:
                 else None,
                 symbols=proteins["symbol"].to_list(),
                 term_names=terms["term_name"].to_list(),
+                synonyms=synonyms,
                 dubious=proteins["dubious"].to_numpy(),
                 provenance=provenance,
             )

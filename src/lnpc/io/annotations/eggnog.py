@@ -47,4 +47,4 @@ def read(sheet: Sheet, options: Options, index: Index) -> Statements:
         # R and S stand for "general prediction only" and "function unknown".
         "cog": cell.str.extract_all(r"COG\d+|[A-QT-Z]"),
     }.get(kind, cell.str.replace_all("ec:| ", "").str.split(","))
-    return Statements(one_term_a_row(rows, terms))
+    return Statements(one_term_a_row(rows, terms).with_columns(evidence=pl.lit("IEA")))

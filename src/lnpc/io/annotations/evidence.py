@@ -3,24 +3,9 @@
 from lnpc.base.errors import InputError
 
 EXPERIMENTAL = ("EXP", "IDA", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "TAS", "IC")
-CODES = (
-    *EXPERIMENTAL,
-    "IPI",
-    "IBA",
-    "IBD",
-    "IKR",
-    "IRD",
-    "ISS",
-    "ISO",
-    "ISA",
-    "ISM",
-    "IGC",
-    "RCA",
-    "NAS",
-    "IEA",
-    "ND",
-    "NR",
-)
+INFERRED = ("IEA", "ISS", "ISO", "ISA", "ISM", "IBA", "IBD", "IKR", "IRD", "IGC")
+"""From sequence, or electronically."""
+CODES = (*EXPERIMENTAL, *INFERRED, "IPI", "RCA", "NAS", "ND", "NR")
 _GROUPS = {"EXPERIMENTAL": EXPERIMENTAL, "CURATED": tuple(set(CODES) - {"IEA", "IPI"}), "ALL": CODES}
 
 _ECO_NUMBERS = {

@@ -16,4 +16,4 @@ def read(sheet: Sheet, options: Options, index: Index) -> Statements:
     rows = one_term_a_row(sheet.read({"protein": 0, "term": 13}), go_ids(pl.col("term")))
     if not rows["term"].count():
         raise sheet.error("it has no GO terms; run InterProScan with --goterms")
-    return Statements(rows)
+    return Statements(rows.with_columns(evidence=pl.lit("IEA")))

@@ -19,6 +19,8 @@ class Links:
     names: pl.DataFrame = field(default_factory=lambda: NO_NAMES)
     scored: bool = False
     """The file has scores, to which `--min-score` was applied."""
+    circular: bool = False
+    """The links may draw on the same knowledge as the annotations."""
     genetic: bool = False
     """Genetic interactions are among the links."""
 

@@ -47,7 +47,8 @@ def read(sheet: Sheet, options: Options) -> Links:
     ends = {"a": header.find("protein1", "node1"), "b": header.find("protein2", "node2")}
     rows = sheet.read(ends | scores, header, partial(_links, sheet, options, list(scores), scale))
     sheet.log.taxon = options.taxon or sheet.stated(r"(?:^|[\t,;])\"?(\d+)\.[A-Za-z]")
-    return Links(rows, _export_names(sheet, header), scored=True)
+    circular = bool({"combined score"}.union(*(CHANNELS[name] for name in _CIRCULAR)) & set(scores))
+    return Links(rows, _export_names(sheet, header), scored=True, circular=circular)
 
 
 def _score_columns(sheet: Sheet, header: Row, asked: tuple[str, ...]) -> dict[str, int | None]:

@@ -35,6 +35,16 @@ class Ontology:
     def position(self) -> dict[str, int]:
         return {term: i for i, term in enumerate(self.terms)}
 
+    @property
+    def broad(self) -> list[str]:
+        """The terms that GO marks as too broad to annotate with."""
+        return [
+            term
+            for name, terms in self.subsets.items()
+            if name.startswith("gocheck_do_not_")
+            for term in terms
+        ]
+
     def current(self, term: str) -> Sequence[str]:
         """The terms that an identifier now stands for."""
         return [term] if term in self.position else self.alternatives.get(term, [])
