@@ -1,7 +1,6 @@
 """The folder of downloads. A file enters it only whole, and only if it is what was asked for."""
 
 import json
-import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,18 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
+from lnpc.base.cache import cache_folder
 from lnpc.base.errors import InputError
 from lnpc.base.files import checksum, write_json
 from lnpc.base.signals import unwinding_on_termination
 from lnpc.organisms.transfer import download, mirrored, without_password
-
-
-def cache_folder() -> Path:
-    return (
-        Path(os.environ.get("LNPC_CACHE") or user_cache_path("lnpc", appauthor=False)).expanduser().absolute()
-    )
 
 
 def cached(address: str, opening: str, *, refresh: bool = False) -> tuple[Path, dict[str, Any]]:

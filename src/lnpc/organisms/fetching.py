@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lnpc.base.cache import cache_folder
 from lnpc.base.errors import InputError
 from lnpc.organisms import catalogue
-from lnpc.organisms.cache import cache_folder, cached, replacing
+from lnpc.organisms.cache import cached, replacing
 from lnpc.organisms.catalogue import GO_CURRENT, LINKS, STRING_RELEASE, Organism
 from lnpc.organisms.transfer import NotPublished
 
