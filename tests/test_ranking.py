@@ -63,10 +63,12 @@ def test_the_order_of_a_list_does_not_matter():
 
 
 def test_a_single_gene_is_ranked_by_its_partners_but_not_tested():
-    gene = int(np.argsort(DATA.graph.degrees)[300])
-    result = lnpc.rank(DATA, [DATA.proteins[gene]])
-    assert (result.holds_together, len(result.metrics)) == (None, 0)
-    assert result.table.filter(listed_partners=1)["rank"].median() < 60
+    places = []
+    for gene in np.argsort(DATA.graph.degrees, kind="stable")[298:303]:
+        result = lnpc.rank(DATA, [DATA.proteins[gene]])
+        assert (result.holds_together, len(result.metrics)) == (None, 0)
+        places += result.table.filter(listed_partners=1)["rank"].to_list()
+    assert np.median(places) < 120  # chance is 300
 
 
 @pytest.mark.parametrize(

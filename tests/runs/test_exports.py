@@ -69,3 +69,13 @@ def test_chosen_proteins_restrict_every_table_and_export(prediction, tmp_path):
 def test_an_unknown_export_is_refused():
     with pytest.raises(InputError, match="no export 'excel'; choose from cafa"):
         exports.exports_named("cafa,excel")
+
+
+def test_a_submission_has_the_challenges_opening_and_closing_lines(prediction, tmp_path):
+    row = np.flatnonzero(~prediction.data.annotated)[-1:]
+    scores = np.zeros_like(prediction.probabilities)
+    scores[row, :4] = 0.1, 0.999, 0.0171, 0.009
+    exports.write_cafa_submission(dataclasses.replace(prediction, probabilities=scores), row, tmp_path / "x")
+    name = prediction.data.proteins[row[0]]
+    rows = f"{name}\tFN:02\t1.00\n{name}\tFN:01\t0.10\n{name}\tFN:03\t0.02\n"
+    assert (tmp_path / "x").read_text() == f"AUTHOR lnpc\nMODEL 1\n{rows}END\n"

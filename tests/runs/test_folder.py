@@ -1,22 +1,26 @@
 import errno
+import itertools
 import json
+import os
 import signal
 import subprocess
 import sys
 import textwrap
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from lnpc import InputError, LnpcError
+from lnpc.base import threads
 from lnpc.base.files import checksum
 from lnpc.runs.folder import check_writable, new_run
 from lnpc.runs.record import read_record
 
 
-def write_run(folder, files):
-    with new_run(folder, {"command": "test"}) as staging:
+def write_run(folder, files, command="test", **record):
+    with new_run(folder, {"command": command, **record}) as staging:
         for name, text in files.items():
             (staging / name).parent.mkdir(exist_ok=True)
             (staging / name).write_text(text)
@@ -65,29 +69,97 @@ def test_a_failure_leaves_the_earlier_run_and_no_new_folder(earlier, tmp_path, e
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("failing", range(6))
-def test_a_failure_of_any_move_is_undone(earlier, monkeypatch, failing):
-    before, rename, moves = contents(earlier), Path.rename, iter(range(100))
+def refuse(*_, **__):
+    raise OSError(errno.EPERM, "Operation not permitted")
+
+
+@pytest.mark.parametrize("lacking", [None, "symlink_to", "hardlink_to"])
+@pytest.mark.parametrize("failing", range(5))
+def test_a_failure_of_any_move_is_undone(earlier, monkeypatch, failing, lacking):
+    before, replace, moves = contents(earlier), Path.replace, itertools.count()
 
     def faulty(source, target):
         if next(moves) == failing:
             raise OSError(errno.ENOSPC, "No space left on device")
-        return rename(source, target)
+        return replace(source, target)
 
-    monkeypatch.setattr(Path, "rename", faulty)
+    monkeypatch.setattr(Path, "replace", faulty)
+    if lacking:
+        monkeypatch.setattr(Path, lacking, refuse)
     with pytest.raises(LnpcError, match="No space left"):
         write_run(earlier, {"a.tsv": "new a", "other/c.tsv": "c"})
     assert contents(earlier) == before
+    write_run(earlier, {"a.tsv": "new a", "other/c.tsv": "c"})
+    assert set(contents(earlier)) == {"a.tsv", "other", "other/c.tsv", "notes.txt", "run.json"}
+
+
+def killed_at(step, folder, files):
+    """Write a run in a child process that is killed just before its `step`-th change to the disk."""
+    if child := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+    try:
+        steps, changes = itertools.count(), {"os.rename", "os.link", "os.symlink", "os.remove", "os.rmdir"}
+        sys.addaudithook(lambda event, _: event in changes and next(steps) == step and signal.raise_signal(9))
+        threads._polars_lost_threads = False  # no table is written here
+        write_run(folder, files)
+    finally:
+        os._exit(0)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_kill_at_any_moment_leaves_one_whole_run_and_the_users_files(tmp_path):
+    old, new = {"a.tsv": "old a", "inner/b.tsv": "old b"}, {"a.tsv": "new a", "other/c.tsv": "new c"}
+    own, found = {"notes.txt": "mine", "inner/plot.png": "mine too"}, []
+    for step in itertools.count():
+        folder = tmp_path / str(step)
+        write_run(folder, old)
+        for name, text in own.items():
+            (folder / name).write_text(text)
+        if not killed_at(step, folder, new):
+            break
+        shown = {name: (folder / name).read_text() for name in old | new if (folder / name).exists()}
+        assert shown in (old, new)
+        assert read_record(folder)["outputs"] == {name: checksum(folder / name) for name in shown}
+        found.append(shown)
+        check_writable(folder, "test")  # as the next run does first
+        files = {
+            name: text.decode() for name, text in contents(folder).items() if text and name != "run.json"
+        }
+        assert files == shown | own
+        assert not any(path.is_symlink() or path.name[0] == "." for path in folder.rglob("*"))
+    assert old in found and new in found
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "refused"),
+    [
+        ("predict", "rank", True),
+        ("rank", "evaluate", True),
+        ("predict", "demo", True),
+        ("demo", "predict", False),
+    ],
+)
+def test_another_commands_run_is_not_replaced(tmp_path, first, second, refused):
+    def write(command):
+        write_run(
+            tmp_path, {"a.tsv": command}, command.replace("demo", "predict"), synthetic=command == "demo"
+        )
+
+    write(first)
+    for attempt in (lambda: check_writable(tmp_path, second), lambda: write(second)):
+        with pytest.raises(InputError, match=f"results of `lnpc {first}`") if refused else nullcontext():
+            attempt()
+    assert (tmp_path / "a.tsv").read_text() == (first if refused else second)
 
 
 def test_ctrl_c_waits_for_the_moves_to_end(earlier, monkeypatch):
-    rename = Path.rename
+    rename = Path.replace
 
     def interrupted(source, target):
         signal.raise_signal(signal.SIGINT)
         return rename(source, target)
 
-    monkeypatch.setattr(Path, "rename", interrupted)
+    monkeypatch.setattr(Path, "replace", interrupted)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # background shells ignore it
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -131,7 +203,7 @@ def test_a_file_of_the_user_is_never_overwritten(earlier, name, cause):
     (earlier / "a.tsv").write_text("sorted and coloured by hand")
     before = contents(earlier)
     with pytest.raises(InputError, match=cause):
-        check_writable(earlier, [name])
+        check_writable(earlier, "test", [name])
     with pytest.raises(InputError, match=cause):
         write_run(earlier, {name: "new"})
     assert contents(earlier) == before
@@ -165,6 +237,6 @@ def test_checking_refuses_a_file_and_leaves_no_trace(tmp_path):
     (tmp_path / "file").write_text("")
     for path in (tmp_path / "file", tmp_path / "file" / "out"):
         with pytest.raises(InputError, match=r"(?i)not a (folder|directory)"):
-            check_writable(path)
-    check_writable(tmp_path / "new" / "out")
+            check_writable(path, "test")
+    check_writable(tmp_path / "new" / "out", "test")
     assert contents(tmp_path) == {"file": b""}

@@ -70,7 +70,7 @@ def test_the_summary_tells_precision_weights_and_the_models_notes(prediction, tm
     (part, model), note = prediction.models[0], "A coarser kernel was used."
     noted = SimpleNamespace(score=model.score, notes=(note,))
     other = dataclasses.replace(prediction, method="custom", models=((part, noted),) * 2)
-    text = "\n".join(summarize(save_prediction(other, tmp_path)))
+    text = "\n".join(summarize(other.data, save_prediction(other, tmp_path)))
     assert text.count(note) == 1
     assert f"about {prediction.expected_precision:.0%}" in text
     assert "physical 50%, other/kind 50%" in text

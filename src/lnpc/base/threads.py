@@ -1,17 +1,19 @@
 """One bound on the threads of Numba's kernels, BLAS and Polars, and the pool that runs blocks of work."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from lnpc.base import progress
-from lnpc.base.errors import InputError
+from lnpc.base.errors import InputError, LnpcError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,12 +24,19 @@ THREAD_VARIABLES = "POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREAD
 _limit: int | None = None
 _limiters: list[Any] = []
 _limiters_lock = Lock()
+_polars_had_threads = _polars_lost_threads = False
 
 
 def set_threads(count: int | None = None) -> None:
     """Use at most `count` threads; by default, the process's CPU allowance.
 
     Polars fixes its pool when it is imported, so call this before reading any file.
+
+    Args:
+        count: at least 1. It bounds lnpc's own kernels, BLAS and Polars alike.
+
+    Example:
+        >>> set_threads(1)  # doctest: +SKIP
     """
     global _limit
     if count is not None and count < 1:
@@ -78,6 +87,31 @@ def serial_blas() -> Iterator[None]:
     finally:
         with _limiters_lock:
             _limiters.pop().restore_original_limits()
+
+
+def require_polars() -> None:
+    """Refuse in a forked child, where Polars would wait for ever for its parent's threads."""
+    if _polars_lost_threads:
+        raise LnpcError(
+            "this process was forked after its parent had used Polars, whose threads do not survive a fork: "
+            'start processes with multiprocessing.get_context("spawn") or "forkserver"'
+        )
+
+
+def _before_fork() -> None:
+    global _polars_had_threads
+    for name in Path("/proc/self/task").glob("*/comm"):
+        with suppress(OSError):  # the thread has just ended
+            _polars_had_threads |= re.match(rb"polars-\d|async-executor", name.read_bytes()) is not None
+
+
+def _in_forked_child() -> None:
+    global _polars_lost_threads, _limiters_lock
+    _polars_lost_threads, _limiters_lock = _polars_had_threads, Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_child=_in_forked_child)
 
 
 @cache

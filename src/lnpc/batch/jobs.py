@@ -15,7 +15,11 @@ from lnpc.base.threads import set_threads
 
 @dataclass(frozen=True)
 class Job:
-    """A prediction to make. Paths must be absolute, and mean the same on every worker."""
+    """A prediction to make. Paths must be absolute, and mean the same on every worker.
+
+    Example:
+        >>> job = Job("strain-a", {"networks": "/data/a.tsv", "annotations": "/data/a.gaf"}, {"top": 5})
+    """
 
     name: str
     """The name of its folder."""
@@ -48,12 +52,13 @@ def run_job(job: Job, folder: Path, threads: int) -> Outcome:
     start = time.perf_counter()
     try:
         set_threads(threads)
-        from lnpc.workflows.predict import predict_into
+        from lnpc.workflows.predict import check_request, predict_into
 
         fingerprint = _fingerprint(job)
         if fingerprint and (record := _finished(folder, fingerprint)):
             return Outcome("skipped", record, time.perf_counter() - start)
-        run = predict_into(folder, job.inputs, **job.settings, fingerprint=fingerprint)
+        check_request(folder, job.inputs, job.settings)
+        _, run = predict_into(folder, job.inputs, job.settings, fingerprint)
         return Outcome("done", run.record, time.perf_counter() - start)
     except Exception as error:
         return Outcome.failure(error)

@@ -33,15 +33,25 @@ def run_batch(
     threads: int | None = None,
     on_outcome: Callable[[str, Outcome], None] = lambda name, outcome: None,
 ) -> pl.DataFrame:
-    """Run each job into its own folder under `path`, and return the table of `summary.tsv`.
+    """Run each job into its own folder under `path`, and write `summary.tsv`.
 
     A job that fails does not stop the others, and one whose folder is up to date is skipped.
 
     Args:
+        jobs: each with a name of its own.
+        path: the folder for all the results.
         scheduler: the address of a Dask scheduler; by default a cluster is started on this machine.
         workers: the processes of that local cluster; by default one for each allowed thread.
         threads: for each job; by default one on a scheduler, and an equal share on this machine.
         on_outcome: called as each job ends.
+
+    Returns:
+        A row for each job, with its status, counts and any error.
+
+    Example:
+        >>> job = Job("a", {"networks": "/data/a.tsv", "annotations": "/data/a.gaf"})
+        >>> run_batch([job], "out")["status"].to_list()  # doctest: +SKIP
+        ['done']
     """
     from lnpc.base.signals import unwinding_on_termination
     from lnpc.io.writing import write_tsv
@@ -49,7 +59,7 @@ def run_batch(
     from lnpc.runs.record import folder_at
 
     _check(jobs, scheduler, workers)
-    check_writable(path, [SUMMARY])
+    check_writable(path, "batch", [SUMMARY])
     folder = folder_at(path).absolute()
     folder.mkdir(parents=True, exist_ok=True)  # here, since a job that fails removes the folders it made
     workers = min(workers or thread_count(), len(jobs))

@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> int:
     from lnpc.batch.running import SUMMARY
     from lnpc.runs.folder import check_writable
 
-    check_writable(arguments.output, [SUMMARY], vars(arguments))  # before any download
+    check_writable(arguments.output, "batch", [SUMMARY], vars(arguments))  # before any download
     jobs = [_job(name, options) for name, options in _parsed_rows(arguments)]
     ended = iter(range(1, len(jobs) + 1))
 
@@ -104,8 +104,19 @@ class _RowParser(ArgumentParser):
 
     def __init__(self) -> None:
         super().__init__(add_help=False)
+        self.actions: dict[str, Action] = {}
+        self.repeatable: set[str] = set()
         _add_job_arguments(self)
-        self.actions = {action.option_strings[-1].removeprefix("--"): action for action in self._actions}
+
+    def add_argument_group(self, *titles: Any, **details: Any) -> Any:
+        """Groups only arrange the help, and would keep their options from `add_argument` below."""
+        return self if hasattr(self, "actions") else super().add_argument_group(*titles, **details)
+
+    def add_argument(self, *names: Any, **details: Any) -> Action:
+        action = self.actions[names[-1].removeprefix("--")] = super().add_argument(*names, **details)
+        if details.get("action") == "append":
+            self.repeatable.add(action.dest)
+        return action
 
     def error(self, message: str) -> NoReturn:
         raise InputError(message)
@@ -113,7 +124,7 @@ class _RowParser(ArgumentParser):
     def options(self, cells: list[tuple[str, str]]) -> dict[str, Any]:
         """The options that the cells set, and no defaults."""
         given = [(self._action(column), text) for column, text in cells]
-        parsed = self.parse_args([word for action, text in given for word in _words(action, text)])
+        parsed = self.parse_args([word for action, text in given for word in self._words(action, text)])
         return {action.dest: getattr(parsed, action.dest) for action, _ in given}
 
     def anchored(self, options: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -135,12 +146,11 @@ class _RowParser(ArgumentParser):
                 return self.actions[spelling]
         raise InputError(f"there is no option {column!r}; the columns can be name, {', '.join(self.actions)}")
 
-
-def _words(action: Action, text: str) -> list[str]:
-    option = action.option_strings[-1]
-    if action.nargs == 0:
-        if text.lower() not in _SWITCHES:
-            raise InputError(f"{option} takes yes or no, not {text!r}")
-        return [option] * _SWITCHES[text.lower()]
-    repeatable = type(action).__name__ == "_AppendAction"
-    return [f"{option}={value.strip()}" for value in (text.split("|") if repeatable else [text])]
+    def _words(self, action: Action, text: str) -> list[str]:
+        option = action.option_strings[-1]
+        if action.nargs == 0:
+            if text.lower() not in _SWITCHES:
+                raise InputError(f"{option} takes yes or no, not {text!r}")
+            return [option] * _SWITCHES[text.lower()]
+        values = text.split("|") if action.dest in self.repeatable else [text]
+        return [f"{option}={value.strip()}" for value in values]

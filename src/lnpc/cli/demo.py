@@ -12,6 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from lnpc.core.synthetic import example
+    from lnpc.workflows.predict import check_request
 
+    check_request(arguments.output, (), predict.settings(arguments), "demo")
     terminal.say("Synthetic example: its proteins, links and functions are generated, and none is real.")
     return predict.predict_and_report(arguments, example())

@@ -80,7 +80,7 @@ def _compare_methods(arguments: Namespace) -> list[str]:
         raise InputError(f"--method names no method; choose from {', '.join(METHODS)}")
     settings = _settings(arguments)
     boundaries_of(settings.get("boundary", DEFAULT_BOUNDARY), [*methods, *NULLS])
-    check_writable(arguments.output, output_names(methods), vars(arguments))
+    check_writable(arguments.output, "evaluate", output_names(methods), vars(arguments))
     check_readable(settings.get("folds"), arguments.groups, arguments.later, *arguments.predictions or ())
 
     reading = load_options(arguments)

@@ -21,6 +21,7 @@ COMMANDS = {
     "fetch": "download and cache an organism's public data",
     "batch": "run a table of jobs, on this machine or a cluster",
 }
+LIBRARY_BYTES = 900_000_000  # the address space that NumPy, SciPy, Numba and Polars take before any work
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,8 +29,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser(words[0] if words else None).parse_args(words)
     try:
+        from lnpc.base.memory import require_address_space
         from lnpc.base.threads import set_threads
 
+        require_address_space(LIBRARY_BYTES, "loading the numerical libraries")
         set_threads(arguments.threads)
         with terminal.progress_shown():
             status = int(arguments.run(arguments))
@@ -50,6 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    # Not Click or Typer: they take 3 and 6 times as long to import, and an option is one call in all three.
     parser = argparse.ArgumentParser(
         prog="lnpc", description="Predict what proteins do from the network of their interactions."
     )

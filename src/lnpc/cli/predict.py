@@ -1,6 +1,7 @@
 """`lnpc predict`."""
 
-from argparse import ArgumentParser, Namespace, _ActionsContainer
+from argparse import Action, ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import Any
 
 from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY
@@ -17,9 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def add_settings(parser: ArgumentParser) -> None:
     """Add the options that say how to predict and what to write."""
-    group = parser.add_argument_group("prediction")
-    add = group.add_argument
-    add_method_and_seed(group)
+    add = parser.add_argument_group("prediction").add_argument
+    add_method_and_seed(add)
     add(
         "--boundary",
         choices=BOUNDARIES,
@@ -46,12 +46,11 @@ def add_settings(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="LIST",
-        help="also write any of cafa,parquet,cytoscape",
+        help="also write any of cafa,cafa-submission,parquet,cytoscape",
     )
 
 
-def add_method_and_seed(group: _ActionsContainer) -> None:
-    add = group.add_argument
+def add_method_and_seed(add: Callable[..., Action]) -> None:
     add(
         "--method",
         choices=METHODS,
@@ -67,7 +66,7 @@ def add_output(parser: ArgumentParser) -> None:
 
 
 def settings(arguments: Namespace) -> dict[str, Any]:
-    """The keywords for `predict_into`."""
+    """The settings for `predict_into`."""
     names = "method", "boundary", "top", "order", "proteins", "seed", "exports"
     return {name: getattr(arguments, name) for name in names}
 
@@ -75,9 +74,7 @@ def settings(arguments: Namespace) -> dict[str, Any]:
 def run(arguments: Namespace) -> int:
     from lnpc.workflows.predict import check_request
 
-    check_request(
-        arguments.output, vars(arguments), arguments.proteins, arguments.exports
-    )  # before downloads
+    check_request(arguments.output, vars(arguments), settings(arguments))
     return predict_and_report(arguments, load_options(arguments))
 
 
@@ -85,5 +82,5 @@ def predict_and_report(arguments: Namespace, inputs: Any) -> int:
     from lnpc.runs.summary import summarize
     from lnpc.workflows.predict import predict_into
 
-    terminal.say("\n".join(summarize(predict_into(arguments.output, inputs, **settings(arguments)))))
+    terminal.say("\n".join(summarize(*predict_into(arguments.output, inputs, settings(arguments)))))
     return 0

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lnpc.cli import terminal
@@ -14,26 +13,19 @@ from lnpc.cli.predict import add_method_and_seed, add_output
 if TYPE_CHECKING:
     from lnpc.workflows.ranking import Ranking
 
-FILES = {
-    "ranking.tsv": "the other proteins, best first",
-    "genes.tsv": "the listed genes, and how each ranked when hidden",
-    "metrics.tsv": "the cross-validation",
-    "unmatched.tsv": "the names that were not found, and why",
-}
 SHOWN = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_network_arguments(parser)
-    group = parser.add_argument_group("gene list")
-    add = group.add_argument
+    add = parser.add_argument_group("gene list").add_argument
     add(
         "--genes",
         required=True,
         metavar="FILE",
         help="the list, as pasted: on lines, or with commas or spaces",
     )
-    add_method_and_seed(group)
+    add_method_and_seed(add)
     add(
         "--folds",
         type=int,
@@ -45,48 +37,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lnpc.io import load
     from lnpc.io.summary import describe
-    from lnpc.runs.folder import check_writable
-    from lnpc.runs.inputs import check_readable, recorded
-    from lnpc.workflows.ranking import check_settings, rank
+    from lnpc.workflows.rank import FILES, check_request, rank_into
 
-    check_settings(arguments.folds, arguments.seed)
-    check_writable(arguments.output, FILES, vars(arguments))
-    check_readable(arguments.genes)  # before any download
-    inputs = load_options(arguments)
-    data = load(**inputs)
-    settings = {name: getattr(arguments, name) for name in ("method", "folds", "seed")}
-    ranking = rank(data, arguments.genes, **settings)
-    _save(ranking, arguments.output, arguments.genes, recorded(inputs) | settings)
+    settings = {name: getattr(arguments, name) for name in ("genes", "method", "folds", "seed")}
+    check_request(arguments.output, vars(arguments), settings)
+    data, ranking = rank_into(arguments.output, load_options(arguments), settings)
     terminal.say(
         "\n".join([*describe(data), "", *_summary(ranking), "", f"Results are in {arguments.output}:"])
     )
     terminal.say("\n".join(f"  {name:<14} {purpose}" for name, purpose in FILES.items()))
     return 0
-
-
-def _save(ranking: Ranking, folder: str, genes: str, options: dict[str, object]) -> None:
-    from lnpc.io.writing import unmatched_table, write_tsv
-    from lnpc.runs.folder import new_run
-    from lnpc.runs.inputs import list_record
-    from lnpc.runs.record import data_record
-
-    data = ranking.prediction.data
-    record = {"command": "rank", "options": options | {"genes": genes}, **data_record(data)}
-    record |= {"holds_together": ranking.holds_together, "p_value": ranking.p_value}
-    record |= {"network_weights": ranking.prediction.network_weights}
-    record["inputs"] = [*record["inputs"], *list_record("genes", genes)]
-    record["counts"] |= {"genes": len(ranking.genes), "missing_genes": len(ranking.missing)}
-    tables = (
-        ranking.table,
-        ranking.genes,
-        ranking.metrics,
-        unmatched_table(data, ranking.missing, Path(genes).name),
-    )
-    with new_run(folder, record) as staging:
-        for name, table in zip(FILES, tables, strict=True):
-            write_tsv(table, staging / name)
 
 
 def _summary(ranking: Ranking) -> Iterator[str]:

@@ -5,12 +5,14 @@ from pathlib import Path
 import psutil
 
 from lnpc.base.errors import InputError
+from lnpc.base.memory import address_space_left
 from lnpc.base.threads import thread_count
 from lnpc.core.dataset import Dataset
 
 BYTES_PER_PAIR = 13  # three float32 arrays of proteins × terms, and the calls
 BYTES_PER_LINK = 300
 BYTES_PER_PROTEIN_AND_THREAD = 6000  # the blocks that a solver or the combiner works on
+BYTES_FOR_WRITING = 300_000_000  # of address space: compiled kernels, BLAS's buffers, the tables and the page
 # Where a container or a scheduler states its limit: control groups, versions 2 and 1.
 GROUP_LIMITS = {"": "/sys/fs/cgroup{}/memory.max", "memory": "/sys/fs/cgroup/memory{}/memory.limit_in_bytes"}
 
@@ -22,11 +24,11 @@ def bytes_needed(data: Dataset) -> int:
 
 
 def bytes_allowed() -> int:
-    """The machine's memory, or the lower limit of this process or its control group."""
+    """The machine's memory, the limit of the control group, or what `ulimit -v` leaves: the least."""
     limits = [psutil.virtual_memory().total, *_group_limits()]
-    if hasattr(psutil, "RLIMIT_AS"):
-        limits.append(psutil.Process().rlimit(psutil.RLIMIT_AS)[0])
-    return int(min(limit for limit in limits if limit > 0))
+    if (left := address_space_left()) is not None:
+        limits.append(max(left - BYTES_FOR_WRITING, 0))
+    return int(min(limits))
 
 
 def require_room(data: Dataset) -> None:
@@ -34,8 +36,8 @@ def require_room(data: Dataset) -> None:
     if needed > allowed:
         raise InputError(
             f"{len(data.proteins):,} proteins × {len(data.terms):,} terms need about {needed / 1e9:,.1f} GB "
-            f"of memory, and {allowed / 1e9:,.1f} GB is all there is; "
-            "keep fewer terms with --aspect, --min-proteins or --slim"
+            f"of memory, and {allowed / 1e9:,.1f} GB is all that this process may use; "
+            "raise its limit, or keep fewer terms with --aspect, --min-proteins or --slim"
         )
 
 

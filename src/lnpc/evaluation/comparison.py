@@ -9,6 +9,7 @@ import numpy as np
 
 from lnpc.base.arrays import Ints
 from lnpc.base.errors import InputError
+from lnpc.base.threads import require_polars
 from lnpc.calibration import DEFAULT_BOUNDARY
 from lnpc.core.dataset import Dataset
 from lnpc.evaluation.contest import CALLED_FROM, Contest
@@ -60,6 +61,7 @@ def evaluate(
     >>> result.metrics["method"].to_list()
     ['majority', 'naive', 'degree']
     """
+    require_polars()
     named = named_methods(methods)
     fits = named | {name: fit for name, fit in NULLS.items() if name not in named}
     boundaries = boundaries_of(boundary, fits)

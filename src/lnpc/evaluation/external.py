@@ -10,6 +10,7 @@ import polars as pl
 from scipy import sparse
 
 from lnpc.base.arrays import Floats, Sparse
+from lnpc.base.threads import require_polars
 from lnpc.core.dataset import Dataset
 from lnpc.core.hierarchy import Hierarchy
 from lnpc.evaluation import cafa
@@ -53,6 +54,7 @@ def score_predictions(
     >>> score_predictions(guesses, [("p1", "kinase"), ("p2", "nuclear")]).metrics["fmax"].item()
     1.0
     """
+    require_polars()
     sheets = [open_sheet(truth, "truth")]
     true = _as_text(read_columns(sheets[0], "protein", "term"))
     guessed = {name: open_sheet(given, "predictions") for name, given in by_name(predictions).items()}

@@ -10,6 +10,7 @@ import polars as pl
 
 from lnpc.base.arrays import Floats, Ints, Mask
 from lnpc.base.errors import InputError
+from lnpc.base.threads import require_polars
 from lnpc.calibration.quality import HeldOutQuality
 from lnpc.core.dataset import Dataset, Part
 from lnpc.explanation.answer import Contributor, CorrelatedFunction, Explanation, SharedPartner, TermEvidence
@@ -54,6 +55,7 @@ def explain(
     >>> [case.basis for case in explain(result, "SYN007", top=2).terms]
     ['model', 'model']
     """
+    require_polars()
     if top < 1 or not 1 <= contributors <= INFLUENTIAL:
         raise InputError(f"ask for at least one term, and for 1 to {INFLUENTIAL} contributors")
     subject = _subject(run, str(protein), top)

@@ -6,6 +6,7 @@ LINE_BYTES = 64 << 20
 ROWS = 100_000_000
 WORKBOOK_BYTES = 1 << 30
 WORKBOOK_CELLS = 50_000_000
+WORKING_BYTES = 400_000_000  # of address space, to parse one more block and then match what was read
 XML_DEPTH = 50
 ONTOLOGY_DEPTH = 100
 EXPANSION = 200  # real data shrinks 3 to 30 times; a decompression bomb, about 1,000 times

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from lnpc.base import progress
 from lnpc.base.errors import InputError
+from lnpc.base.threads import require_polars
 from lnpc.core.dataset import Dataset
 from lnpc.io import labelling, matching, vocabulary
 from lnpc.io.alignment import Network, align, read_networks
@@ -75,6 +76,7 @@ def load(
     >>> data.proteins, data.terms
     (('a', 'b', 'c'), ('kinase', 'nuclear'))
     """
+    require_polars()
     options = Options(
         aspects=tuple(map(aspect_named, listed(aspect))),
         evidence=listed(evidence),

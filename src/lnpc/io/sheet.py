@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lnpc.base.memory import require_address_space
 from lnpc.io import dialect, limits
 from lnpc.io.log import Log
 from lnpc.io.source import Source
@@ -135,6 +136,7 @@ class Sheet:
         first = 1
         blocks = _with_whole_cells(self.source.blocks())
         for text in _read_ahead(dialect.regular(block, self.separator) for block in blocks):
+            require_address_space(limits.WORKING_BYTES, "reading the input files")
             yield first, text
             first += text.count("\n")
 

@@ -24,26 +24,38 @@ CAFA_LOWEST_SCORE = 0.01  # cafaeval's first threshold
 
 
 def write_cafa(prediction: Prediction, rows: Ints, path: Path) -> None:
-    """Target, term and score, without a header, each target's best first. Known pairs are left out."""
+    """As CAFA 5 and cafaeval take it: target, term and a score to three figures, without a header."""
+    path.parent.mkdir()
+    with path.open("wb") as file:
+        for lines in _cafa_lines(prediction, rows):
+            write_rows(lines.with_columns(pl.col("score").round_sig_figs(3)), file)
+
+
+def write_cafa_submission(prediction: Prediction, rows: Ints, path: Path) -> None:
+    """As CAFA 2 to 4 take it: between AUTHOR, MODEL and END lines, with exactly two decimals."""
+    with path.open("wb") as file:
+        file.write(b"AUTHOR lnpc\nMODEL 1\n")
+        for lines in _cafa_lines(prediction, rows):
+            write_rows(lines.with_columns(pl.col("score").cast(pl.Decimal(3, 2))), file)
+        file.write(b"END\n")
+
+
+def _cafa_lines(prediction: Prediction, rows: Ints) -> Iterator[pl.DataFrame]:
+    """Each target's best new terms, best first."""
     data = prediction.data
     # CAFA's tools split a line at any space.
     proteins, terms = (pl.Series(names).str.replace_all(r"\s", "_") for names in (data.proteins, data.terms))
-    path.parent.mkdir()
-    with path.open("wb") as file:
-        for block in _row_blocks(rows, len(terms)):
-            scores = prediction.probabilities[block]
-            scores[data.labels[block].nonzero()] = 0
-            row, column = np.nonzero(scores >= CAFA_LOWEST_SCORE)
-            pairs = pl.DataFrame({"row": block[row], "column": column, "score": scores[row, column]})
-            best = pairs.sort("row", "score", "column", descending=[False, True, False]).filter(
-                pl.int_range(pl.len()).over("row") < CAFA_MOST_TERMS
-            )
-            lines = best.select(
-                target=proteins.gather(best["row"]),
-                term=terms.gather(best["column"]),
-                score=pl.col("score").round_sig_figs(3),
-            )
-            write_rows(lines, file)
+    for block in _row_blocks(rows, len(terms)):
+        scores = prediction.probabilities[block]
+        scores[data.labels[block].nonzero()] = 0
+        row, column = np.nonzero(scores >= CAFA_LOWEST_SCORE)
+        pairs = pl.DataFrame({"row": block[row], "column": column, "score": scores[row, column]})
+        best = pairs.sort("row", "score", "column", descending=[False, True, False]).filter(
+            pl.int_range(pl.len()).over("row") < CAFA_MOST_TERMS
+        )
+        yield best.select(
+            target=proteins.gather(best["row"]), term=terms.gather(best["column"]), score="score"
+        )
 
 
 def write_scores(prediction: Prediction, rows: Ints, path: Path) -> None:
@@ -73,12 +85,14 @@ def write_scores(prediction: Prediction, rows: Ints, path: Path) -> None:
 class Export(NamedTuple):
     file: str
     write: Callable[[Prediction, Ints, Path], None]
+    purpose: str
 
 
 EXPORTS = {
-    "cafa": Export("cafa/lnpc.tsv", write_cafa),  # alone in a folder, since cafaeval reads every file of one
-    "parquet": Export("scores.parquet", write_scores),
-    "cytoscape": Export("network.graphml", write_graphml),
+    "cafa": Export("cafa/lnpc.tsv", write_cafa, "for cafaeval"),  # which reads every file of a folder
+    "cafa-submission": Export("submission.txt", write_cafa_submission, "for the CAFA challenge"),
+    "parquet": Export("scores.parquet", write_scores, "every probability"),
+    "cytoscape": Export("network.graphml", write_graphml, "for Cytoscape"),
 }
 
 

@@ -5,30 +5,37 @@ import platform
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import psutil
 from polars.exceptions import ComputeError
 
 from lnpc.base.errors import InputError, LnpcError
-from lnpc.base.files import checksum, write_json
+from lnpc.base.files import checksum, flush, plain, write_json
 from lnpc.base.signals import uninterrupted, unwinding_on_termination
+from lnpc.base.threads import require_polars
 from lnpc.runs.inputs import files_in
 from lnpc.runs.record import RECORD, folder_at, heading, read_record
+from lnpc.runs.swapping import remove_if_empty, settle, swap
 
-_WORKSPACE = f".lnpc-partial-{platform.node()}-"
+_PARTIAL = ".lnpc-partial-"
+_WORKSPACE = f"{_PARTIAL}{platform.node()}-"
 
 
-def check_writable(path: str | os.PathLike[str], names: Iterable[str] = (), inputs: Any = ()) -> None:
-    """Raise `InputError` now if a run with files of these names could not be saved in `path` later.
+def check_writable(
+    path: str | os.PathLike[str], command: str, names: Iterable[str] = (), inputs: Any = ()
+) -> None:
+    """Refuse now if a run of `command` with files of these names could not be saved in `path` later.
 
     `inputs` are the run's options: it must not replace a file that they name.
     """
+    require_polars()
     folder = folder_at(path)
     try:
         with _workspace(folder):
-            earlier = {(folder / name).resolve() for name in _replaceable(folder, names)}
+            earlier = {(folder / name).resolve() for name in _replaceable(folder, command, names)}
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from error
     for file in files_in(inputs) if earlier else ():
@@ -40,10 +47,10 @@ def check_writable(path: str | os.PathLike[str], names: Iterable[str] = (), inpu
 
 
 @contextmanager
-def new_run(path: str | os.PathLike[str], record: Mapping[str, Any]) -> Iterator[Path]:
+def new_run(path: str | os.PathLike[str], record: dict[str, Any]) -> Iterator[Path]:
     """Yield an empty folder to write in. If all goes well, its files replace the earlier run in `path`.
 
-    `record` is read when the block ends, and becomes `run.json`, with the versions and the list of files.
+    When the block ends, `record` gains the versions and the list of files, and becomes `run.json`.
     """
     folder = folder_at(path)
     try:
@@ -53,13 +60,13 @@ def new_run(path: str | os.PathLike[str], record: Mapping[str, Any]) -> Iterator
             yield staging
             files = sorted(file for file in staging.rglob("*") if file.is_file())
             outputs = {file.relative_to(staging).as_posix(): checksum(file) for file in files}
-            write_json({**heading(), **record, "outputs": outputs}, staging / RECORD)
+            record |= plain({**heading(), **record, "outputs": outputs})
+            write_json(heading() | record, staging / RECORD)
             for file in (*files, staging / RECORD):
-                _flush(file)
-            earlier = _replaceable(folder, outputs)
+                flush(file)
+            earlier = _replaceable(folder, _command(record), outputs)
             with uninterrupted():
-                _swap(folder, workspace, earlier, list(outputs))
-                _tidy(folder, earlier)
+                swap(folder, workspace, earlier, [RECORD, *outputs])
     except OSError as error:
         raise _unwritten(folder, error.strerror or str(error)) from error
     except ComputeError as error:  # how Polars reports a full disk while it writes Parquet
@@ -88,13 +95,20 @@ def _is_inside(folder: Path, name: str) -> bool:
     return os.path.realpath(folder / name) == str(folder.resolve() / name)
 
 
-def _replaceable(folder: Path, names: Iterable[str]) -> list[str]:
-    """The earlier run's files. Raises if any other file is in the way of `names`."""
+def _command(record: Mapping[str, Any]) -> str:
+    command = str(record.get("command"))
+    return "demo" if command == "predict" and record.get("synthetic") else command
+
+
+def _replaceable(folder: Path, command: str, names: Iterable[str]) -> list[str]:
+    """The earlier run's files. Raises if it is another command's, or any other file is in the way."""
     try:
         record = read_record(folder) if os.path.lexists(folder / RECORD) else {"outputs": {}}
     except InputError as error:
         raise InputError(f"{error}. It is left alone: move it, or choose another output folder") from None
     earlier = intact_files(folder, record)
+    if earlier and _command(record) != command and (_command(record), command) != ("demo", "predict"):
+        raise _in_the_way(folder, f"holds the results of `lnpc {_command(record)}`")
     for name in names:
         for parent in PurePosixPath(name).parents[:-1]:
             if (folder / parent).is_symlink() or (folder / parent).is_file():
@@ -102,7 +116,7 @@ def _replaceable(folder: Path, names: Iterable[str]) -> list[str]:
         if os.path.lexists(folder / name) and name not in earlier:
             listed = name in record["outputs"]
             raise _in_the_way(folder / name, "was changed after lnpc wrote it" if listed else "is not lnpc's")
-    return earlier
+    return [*earlier, RECORD] if "format" in record else []
 
 
 def _unwritten(folder: Path, cause: str) -> LnpcError:
@@ -125,55 +139,21 @@ def _workspace(folder: Path) -> Iterator[Path]:
     try:
         with uninterrupted():
             folder.mkdir(parents=True, exist_ok=True)
+            _clear_abandoned(folder)
             workspace = Path(tempfile.mkdtemp(prefix=f"{_WORKSPACE}{os.getpid()}-", dir=folder))
         yield workspace
     finally:
         with uninterrupted():
             if workspace:
+                settle(folder, workspace)
                 shutil.rmtree(workspace, ignore_errors=True)
-            _remove_if_empty(made)
+            remove_if_empty(made)
 
 
-def _swap(folder: Path, workspace: Path, earlier: list[str], names: list[str]) -> None:
-    """Move the earlier run out and the new one in, or put everything back.
-
-    The record changes between the two, so that even after a power cut it lists every file that is there.
-    """
-    leaving = [*earlier, RECORD] if (folder / RECORD).exists() else []
-    moves = [(folder / name, workspace / "old" / name) for name in leaving]
-    moves += [(workspace / "new" / name, folder / name) for name in (RECORD, *names)]
-    made = {target.parent for _, target in moves if not target.parent.exists()}
-    done = []
-    try:
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.rename(target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.rename(source)
-        _remove_if_empty(made)
-        raise
-
-
-def _tidy(folder: Path, earlier: list[str]) -> None:
-    """Remove the earlier run's emptied folders, and what a killed process of this machine left."""
-    import psutil
-
-    _remove_if_empty({(folder / name).parent for name in earlier})
-    for entry in folder.iterdir():
-        process = entry.name.removeprefix(_WORKSPACE).partition("-")[0]
-        if entry.name.startswith(_WORKSPACE) and process.isdecimal() and not psutil.pid_exists(int(process)):
-            shutil.rmtree(entry, ignore_errors=True)
-
-
-def _remove_if_empty(folders: Iterable[Path]) -> None:
-    for folder in folders:
-        with suppress(OSError):
-            folder.rmdir()
-
-
-def _flush(path: Path) -> None:
-    """Some file systems report a full disk only now."""
-    with path.open("r+b") as file:
-        os.fsync(file.fileno())
+def _clear_abandoned(folder: Path) -> None:
+    """Tidy up after killed processes. Another machine's may still be writing, so its files stay."""
+    for workspace in folder.glob(f"{_PARTIAL}*/"):
+        process = workspace.name.removeprefix(_WORKSPACE).partition("-")[0]
+        settle(folder, workspace)
+        if process.isdecimal() and not psutil.pid_exists(int(process)):
+            shutil.rmtree(workspace, ignore_errors=True)

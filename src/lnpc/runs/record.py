@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from lnpc import __version__
 from lnpc.base.errors import InputError
+from lnpc.base.threads import require_polars
 
 if TYPE_CHECKING:
     from lnpc.core.dataset import Dataset
@@ -62,6 +63,7 @@ def folder_at(path: str | os.PathLike[str]) -> Path:
 
 def read_record(folder: str | os.PathLike[str]) -> dict[str, Any]:
     """The record of a run folder, which must be in a format that this release knows."""
+    require_polars()  # which reads the tables
     path = folder_at(folder) / RECORD
     if not path.parent.is_dir():
         raise InputError(f"{folder}: there is no such folder")

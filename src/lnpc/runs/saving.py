@@ -12,12 +12,13 @@ import polars as pl
 from lnpc.base import progress
 from lnpc.base.arrays import Ints
 from lnpc.base.files import plain
+from lnpc.base.threads import require_polars
 from lnpc.io.writing import unmatched_table, write_tsv
 from lnpc.runs import stored
 from lnpc.runs.exports import exports_named
 from lnpc.runs.folder import new_run
 from lnpc.runs.inputs import list_record
-from lnpc.runs.record import data_record, heading
+from lnpc.runs.record import data_record, folder_at, heading
 
 if TYPE_CHECKING:
     from lnpc.prediction.result import Prediction
@@ -43,16 +44,29 @@ def save_prediction(
     """Write the folder that `lnpc predict` writes, whole or not at all.
 
     Args:
+        prediction: what `lnpc.predict` returned.
+        path: the folder, which is made if need be. An earlier prediction in it is replaced.
         top: how many of each protein's best new terms to list, beside its calls.
         proteins: the names, row numbers or mask of the proteins to list and export; by default all.
         order: how to rank them, as in `Prediction.to_frame`.
-        exports: any of "cafa", "parquet" and "cytoscape".
+        exports: names from `lnpc.runs.exports.EXPORTS`, such as "cafa" or "cytoscape".
         options: how the prediction was asked for, to be kept in `run.json`.
         missing: the requested names that the network lacks, each with the reason.
+
+    Returns:
+        The saved run, as `open_run` would give it.
+
+    Example:
+        >>> import tempfile, lnpc
+        >>> prediction = lnpc.predict(lnpc.example(proteins=200, terms=6), "lnp")
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     save_prediction(prediction, folder, top=3).record["counts"]["proteins"]
+        200
     """
     from lnpc.explanation import stored_evidence
     from lnpc.report import prediction_page
 
+    require_polars()
     data = prediction.data
     rows = np.arange(len(data.proteins)) if proteins is None else np.flatnonzero(data.mask_of(proteins))
     chosen, missing = exports_named(exports), list(missing)
@@ -68,7 +82,7 @@ def save_prediction(
             (folder / "report.html").write_text(prediction_page(prediction, table, record), "utf-8")
             for export in chosen:
                 export.write(prediction, rows, folder / export.file)
-    return stored.open_run(path)
+    return stored.Run(folder_at(path), record)
 
 
 def _record(prediction: Prediction, rows: Ints, options: Mapping[str, Any]) -> dict[str, Any]:

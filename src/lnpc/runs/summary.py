@@ -4,18 +4,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from lnpc.base.wording import many
+from lnpc.core.dataset import Dataset
+from lnpc.io.summary import describe
+from lnpc.runs.exports import EXPORTS
 from lnpc.runs.stored import Run
 
 
-def summarize(run: Run) -> list[str]:
+def summarize(data: Dataset, run: Run) -> list[str]:
     """What was read, what was predicted, how far to trust it, and where the files are."""
-    from lnpc.io.summary import describe
-
     record = run.record
     return [
-        *describe(run.data),
+        *describe(data),
         "",
-        *_predicted(record, len(run.data.annotated_in)),
+        *_predicted(record, len(data.annotated_in)),
         *_weights(record["network_weights"]),
         *record["notes"],
         "",
@@ -67,8 +68,6 @@ def _files(record: Mapping[str, Any]) -> dict[str, str]:
         "predictions.tsv": f"the calls and each protein's best terms ({many(counts['predictions'], 'row')})",
         "terms.tsv": "how well each term is predicted",
         "unmatched.tsv": f"{many(unmatched, 'identifier')} that matched no protein" if unmatched else "",
-        "cafa/lnpc.tsv": "a CAFA submission",
-        "scores.parquet": "every probability",
-        "network.graphml": "for Cytoscape",
+        **{export.file: export.purpose for export in EXPORTS.values()},
     }
     return {name: purpose for name, purpose in purposes.items() if purpose and name in record["outputs"]}

@@ -37,7 +37,6 @@ def evaluate_into(
 ) -> Evaluation:
     """Run `evaluate` with `settings`, and save it whole or not at all. `options` is kept in `run.json`."""
     methods = named_methods(methods)
-    check_writable(path, output_names(methods), [options, settings])
     record = {**heading(), "command": "evaluate", "options": options or {}, **data_record(data)}
     if isinstance(later := settings.get("later"), Dataset):
         record["later"] = data_record(later)
@@ -57,7 +56,7 @@ def evaluate_into(
 
 def score_into(path: str | os.PathLike[str], predictions: Any, truth: Any, **settings: Any) -> FileScores:
     """Run `score_predictions`, and save it whole or not at all."""
-    check_writable(path, ["metrics.tsv", "curves.tsv"], [predictions, truth, settings])
+    check_writable(path, "evaluate", ["metrics.tsv", "curves.tsv"], [predictions, truth, settings])
     scores = score_predictions(predictions, truth, **settings)
     reading = dict(scores.provenance)
     options = {"predictions": predictions, "truth": truth, **settings}

@@ -5,62 +5,49 @@ from collections.abc import Mapping
 from typing import Any
 
 from lnpc.base.errors import InputError
-from lnpc.calibration import DEFAULT_BOUNDARY
 from lnpc.core.dataset import Dataset
 from lnpc.io import load
 from lnpc.io.genes import match_genes
-from lnpc.methods import DEFAULT_METHOD
 from lnpc.runs.folder import check_writable
 from lnpc.runs.inputs import check_readable, recorded
 from lnpc.runs.saving import output_names, save_prediction
 from lnpc.runs.stored import Run
 
+_FOR_SAVING = "top", "order", "exports"  # but for `proteins`, the other settings are keywords of `predict`
+
+
+def check_request(
+    path: str | os.PathLike[str], inputs: Any, settings: Mapping[str, Any], command: str = "predict"
+) -> None:
+    """Refuse a bad request before any download or long work. `inputs` are the options that name files."""
+    if settings.get("top", 0) < 0:
+        raise InputError(f"--top must be 0 or more, not {settings['top']}")
+    check_writable(path, command, output_names(settings.get("exports", ())), [inputs, settings])
+    check_readable(settings.get("proteins"))
+
 
 def predict_into(
     path: str | os.PathLike[str],
     inputs: Mapping[str, Any] | Dataset,
-    *,
-    method: str = DEFAULT_METHOD,
-    boundary: str = DEFAULT_BOUNDARY,
-    seed: int = 0,
-    top: int = 10,
-    order: str = "informative",
-    proteins: Any = None,
-    exports: str | list[str] = "",
+    settings: Mapping[str, Any],
     fingerprint: str | None = None,
-) -> Run:
-    """Read, predict and save. Whatever can be refused is refused before the long work.
+) -> tuple[Dataset, Run]:
+    """Read, predict and save a request that has passed `check_request`.
 
     Args:
         inputs: the keywords of `lnpc.load`, or a data set.
-        proteins: a file or list of the proteins to list, by any name that the inputs know.
+        settings: keywords of `lnpc.predict` and `save_prediction`. `proteins` may be a file, and may use any
+            name that the inputs know.
         fingerprint: kept with the options, for a batch to recognise finished work.
     """
     from lnpc.prediction.pipeline import predict
 
-    if top < 0:
-        raise InputError(f"--top must be 0 or more, not {top}")
-    check_request(path, inputs, proteins, exports)
     data, reading = (inputs, {}) if isinstance(inputs, Dataset) else (load(**inputs), recorded(inputs))
     if not data.terms:
         raise InputError("there is nothing to predict from: give annotations with -a FILE, or use --organism")
-    rows, missing = (None, []) if proteins is None else match_genes(data, proteins)
-    prediction = predict(data, method, boundary=boundary, seed=seed)
-    options = {**reading, "method": method, "boundary": boundary, "seed": seed, "proteins": proteins}
-    options |= {"exports": exports, **({"fingerprint": fingerprint} if fingerprint else {})}
-    return save_prediction(
-        prediction,
-        path,
-        top=top,
-        order=order,
-        proteins=rows,
-        exports=exports,
-        options=options,
-        missing=missing,
-    )
-
-
-def check_request(path: str | os.PathLike[str], inputs: Any, proteins: Any, exports: str | list[str]) -> None:
-    """Refuse a bad output folder, export or file of proteins, without reading any other input."""
-    check_writable(path, output_names(exports), [inputs, proteins])
-    check_readable(proteins)
+    options = {**reading, **settings, **({"fingerprint": fingerprint} if fingerprint else {})}
+    fitting = dict(settings)
+    saving = {name: fitting.pop(name) for name in _FOR_SAVING if name in fitting}
+    if (proteins := fitting.pop("proteins", None)) is not None:
+        saving["proteins"], saving["missing"] = match_genes(data, proteins)
+    return data, save_prediction(predict(data, **fitting), path, options=options, **saving)

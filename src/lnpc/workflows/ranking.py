@@ -12,6 +12,7 @@ from scipy.special import stdtr
 from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints
 from lnpc.base.errors import InputError
+from lnpc.base.threads import require_polars
 from lnpc.core.dataset import Dataset
 from lnpc.evaluation.by_term import ranking_quality
 from lnpc.explanation.picking import NONE, strongest
@@ -68,15 +69,24 @@ def rank(
     """Rank the proteins of a data set by their likeness to a list. The data set's own labels are not used.
 
     Args:
+        data: the proteins and their evidence.
         genes: names, or the path of a file of them.
         aliases: files or tables that join those names to the network's, if `load` was not given them.
+        method: a name from `lnpc.methods.METHODS`, or a `fit` function.
         folds: of the cross-validation, or 0 for none.
+        seed: the same seed gives the same result.
 
-    >>> import lnpc
-    >>> data = lnpc.example()
-    >>> rank(data, [data.proteins[row] for row in data.members[[59]].indices], method="lnpc").holds_together
-    True
+    Returns:
+        The other proteins in order, and how well the list holds together.
+
+    Example:
+        >>> import lnpc
+        >>> data = lnpc.example()
+        >>> genes = [data.proteins[row] for row in data.members[[59]].indices]
+        >>> rank(data, genes, method="lnpc").holds_together
+        True
     """
+    require_polars()
     check_settings(folds, seed)
     rows, missing = match_genes(data, genes, aliases)
     if len(rows) == len(data.proteins):
