@@ -38,7 +38,7 @@ def test_the_rest_of_a_function_ranks_high(method):
 def test_random_lists_and_lists_of_hubs_do_not_hold_together():
     random = np.random.default_rng(0)
     lists = [random.choice(DATA.proteins, 20, replace=False) for _ in range(5)]
-    lists.append([DATA.proteins[row] for row in np.argsort(-DATA.graph.degrees)[:20]])
+    lists.append([DATA.proteins[row] for row in np.argsort(-DATA.graph.degrees, kind="stable")[:20]])
     assert [lnpc.rank(DATA, genes, method="lnp").holds_together for genes in lists] == [False] * 6
 
 

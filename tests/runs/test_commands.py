@@ -86,6 +86,9 @@ def test_a_handful_of_annotated_proteins_promise_no_precision(predict, tmp_path,
         (["--proteins", "absent.txt"], "absent.txt: there is no such file"),
         (["--proteins", "strangers.txt"], "strangers.txt"),
         (["--export", "excel"], "no export 'excel'"),
+        (["--export", "gaf"], "only GO terms"),
+        (["--method", "absent:fit"], "cannot load the method 'absent:fit': No module named 'absent'"),
+        (["--method", "math:pi"], "must be a function"),
         (["--top", "-1"], "--top must be 0 or more"),
     ],
 )
@@ -106,3 +109,26 @@ def test_the_demo_is_labelled_synthetic_and_equals_the_python_call(tmp_path):
     assert run.record["synthetic"] is True
     expected = lnpc.predict(lnpc.example(), "lnpc").probabilities[7]
     np.testing.assert_allclose(run.probabilities_of(7), expected, atol=1e-4)
+
+
+OWN_METHOD = """
+class Votes:
+    def __init__(self, data, seed):
+        self.data = data
+    def score(self, terms):
+        return self.data.adjacency @ self.data.label_block(terms)
+"""
+
+
+def test_a_users_own_method_runs_from_the_working_folder(predict, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
+    (tmp_path / "my_method.py").write_text(OWN_METHOD)
+    assert predict("--method", "my_method:Votes") == 0
+    run = open_run("out")
+    assert run.record["method"] == "my_method:Votes"
+    assert run.predictions.filter("called", protein="A0")["term"].to_list() == ["does-A"]
+    assert (
+        main(["evaluate", "-n", "links.tsv", "-a", "labels.tsv", "--method", "my_method:Votes", "-o", "e"])
+        == 0
+    )
+    assert "my_method:Votes" in (tmp_path / "e" / "metrics.tsv").read_text()

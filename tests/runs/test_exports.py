@@ -5,6 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+import lnpc
 from lnpc import InputError
 from lnpc.runs import exports, save_prediction
 
@@ -67,7 +68,7 @@ def test_chosen_proteins_restrict_every_table_and_export(prediction, tmp_path):
 
 
 def test_an_unknown_export_is_refused():
-    with pytest.raises(InputError, match="no export 'excel'; choose from cafa"):
+    with pytest.raises(InputError, match="no export 'excel'; choose from gaf"):
         exports.exports_named("cafa,excel")
 
 
@@ -79,3 +80,56 @@ def test_a_submission_has_the_challenges_opening_and_closing_lines(prediction, t
     name = prediction.data.proteins[row[0]]
     rows = f"{name}\tFN:02\t1.00\n{name}\tFN:01\t0.10\n{name}\tFN:03\t0.02\n"
     assert (tmp_path / "x").read_text() == f"AUTHOR lnpc\nMODEL 1\n{rows}END\n"
+
+
+@pytest.fixture(scope="module")
+def of_go_terms():
+    plain = lnpc.example(proteins=200, terms=12)
+    data = lnpc.Dataset(
+        plain.adjacency,
+        plain.labels,
+        ['a\t"b', *plain.proteins[1:]],
+        [f"GO:{column + 1:07}" for column in range(12)],
+        aspects=["P"] * 12,
+        hierarchy=plain.hierarchy,
+        term_names=plain.term_names,
+        provenance={"files": [{"role": "annotations", "name": "x", "format": "gaf", "taxon": "559292"}]},
+    )
+    prediction = lnpc.predict(data, "lnpc")
+    prediction.calls[0] = data.labels[[0]].toarray()[0] == 0
+    return prediction
+
+
+def test_goatools_reads_the_gaf_as_the_specific_calls_marked_iea(of_go_terms, tmp_path):
+    from goatools.anno.gaf_reader import GafReader
+
+    data, calls = of_go_terms.data, of_go_terms.calls
+    save_prediction(of_go_terms, tmp_path, exports="gaf")
+    reader = GafReader(str(tmp_path / "predictions.gaf"))
+    assert reader.chk_associations(str(tmp_path / "errors"))
+    assert {(one.Evidence_Code, *one.Taxon, *one.Qualifier) for one in reader.associations} == {
+        ("IEA", 559292, "involved_in")
+    }
+    specific = calls & ~(calls @ data.hierarchy.ancestors.toarray())
+    assert specific.sum() < calls.sum()
+    assert reader.get_id2gos("BP") == {
+        name.replace("\t", "\\t"): {data.terms[term] for term in np.flatnonzero(row)}
+        for name, row in zip(data.proteins, specific, strict=True)
+        if row.any()
+    }
+
+
+def test_the_gmt_has_every_call_and_says_that_they_are_predicted(of_go_terms, tmp_path):
+    data = of_go_terms.data
+    save_prediction(of_go_terms, tmp_path, exports="gmt")
+    lines = [line.split("\t") for line in (tmp_path / "predictions.gmt").read_text().splitlines()]
+    assert all(line[1].endswith("(computational prediction by lnpc)") for line in lines)
+    assert {(name, line[0]) for line in lines for name in line[2:]} == {
+        (data.proteins[row].replace("\t", "\\t"), data.terms[term])
+        for row, term in np.argwhere(of_go_terms.calls)
+    }
+
+
+def test_a_gaf_of_other_terms_than_gos_is_refused(prediction, tmp_path):
+    with pytest.raises(InputError, match=r"only GO terms.*gmt"):
+        save_prediction(prediction, tmp_path, exports="gaf")

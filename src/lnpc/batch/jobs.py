@@ -77,9 +77,11 @@ def _finished(folder: Path, fingerprint: str) -> Mapping[str, Any] | None:
 
 
 def _fingerprint(job: Job) -> str | None:
-    """A digest of all that decides the result, or None for inputs that are objects in memory."""
+    """A digest of all that decides the result, or None for objects in memory and a user's method."""
     from lnpc.runs.inputs import recorded
 
+    if ":" in str(job.settings.get("method")):
+        return None
     inputs = recorded(job.inputs)
     try:
         text = json.dumps([__version__, _by_content(inputs), _by_content(job.settings)], sort_keys=True)

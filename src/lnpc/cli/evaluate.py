@@ -21,7 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--method",
         action="append",
         metavar="A,B,...",
-        help=f"any of {', '.join(METHODS)} (default: {DEFAULT_METHOD},lnpc); the nulls are always added",
+        help=f"any of {', '.join(METHODS)}, or your own as MODULE:NAME (default: {DEFAULT_METHOD},lnpc); "
+        "the nulls are always added",
     )
     add(
         "--boundary",

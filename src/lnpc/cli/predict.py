@@ -1,6 +1,6 @@
 """`lnpc predict`."""
 
-from argparse import Action, ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import Any
 
@@ -46,19 +46,27 @@ def add_settings(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="LIST",
-        help="also write any of cafa,cafa-submission,parquet,cytoscape",
+        help="also write any of gaf,gmt,cafa,cafa-submission,parquet,cytoscape",
     )
 
 
 def add_method_and_seed(add: Callable[..., Action]) -> None:
     add(
         "--method",
-        choices=METHODS,
+        type=_method,
         default=DEFAULT_METHOD,
         metavar="NAME",
-        help=f"one of {', '.join(METHODS)} (default: %(default)s)",
+        help=f"one of {', '.join(METHODS)}, or your own as MODULE:NAME (default: %(default)s)",
     )
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
+
+
+def _method(name: str) -> str:
+    if name not in METHODS and ":" not in name:
+        raise ArgumentTypeError(
+            f"invalid choice: {name!r} (choose from {', '.join(METHODS)}, or MODULE:NAME)"
+        )
+    return name
 
 
 def add_output(parser: ArgumentParser) -> None:

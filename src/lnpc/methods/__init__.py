@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pkgutil
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol
 
@@ -45,7 +47,24 @@ class Method(Protocol):
 
 
 def method_named(name: str) -> Method:
-    """The `fit` function of a method."""
+    """The `fit` function of a method, or a user's own as `module:name`."""
+    if ":" in name:
+        return _users_method(name)
     if name not in METHODS:
         raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
     return import_module(f"lnpc.methods.{name.replace('-', '_')}").fit
+
+
+def _users_method(name: str) -> Method:
+    if "" not in sys.path:
+        sys.path.append("")  # the working folder, which an installed command does not search; it comes last
+    try:
+        method = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
+        raise InputError(
+            f"cannot load the method {name!r}: {error}. For `fit` in mine.py, give mine:fit, with that file "
+            "in the working folder or on PYTHONPATH"
+        ) from error
+    if not callable(method):
+        raise InputError(f"the method {name!r} must be a function or class that takes a data set and a seed")
+    return method

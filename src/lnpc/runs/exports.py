@@ -14,9 +14,11 @@ from lnpc.base.arrays import Ints
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks
 from lnpc.io.writing import write_rows
+from lnpc.runs.gene_sets import require_go_terms, write_gaf, write_gmt
 from lnpc.runs.graphml import write_graphml
 
 if TYPE_CHECKING:
+    from lnpc.core.dataset import Dataset
     from lnpc.prediction.result import Prediction
 
 CAFA_MOST_TERMS = 1500
@@ -86,9 +88,13 @@ class Export(NamedTuple):
     file: str
     write: Callable[[Prediction, Ints, Path], None]
     purpose: str
+    check: Callable[[Dataset], None] = lambda data: None
+    """Refuses a data set that the format cannot hold."""
 
 
 EXPORTS = {
+    "gaf": Export("predictions.gaf", write_gaf, "the specific calls, as GO annotations", require_go_terms),
+    "gmt": Export("predictions.gmt", write_gmt, "the calls, as gene sets"),
     "cafa": Export("cafa/lnpc.tsv", write_cafa, "for cafaeval"),  # which reads every file of a folder
     "cafa-submission": Export("submission.txt", write_cafa_submission, "for the CAFA challenge"),
     "parquet": Export("scores.parquet", write_scores, "every probability"),
@@ -96,12 +102,14 @@ EXPORTS = {
 }
 
 
-def exports_named(names: str | Iterable[str]) -> list[Export]:
-    """The exports in a list of names, or in one text with commas."""
+def exports_named(names: str | Iterable[str], data: Dataset | None = None) -> list[Export]:
+    """The exports in a list of names, or in one text with commas. They must suit `data`."""
     words = (names if isinstance(names, str) else ",".join(names)).lower().replace(",", " ").split()
     for word in words:
         if word not in EXPORTS:
             raise InputError(f"there is no export {word!r}; choose from {', '.join(EXPORTS)}")
+        if data is not None:
+            EXPORTS[word].check(data)
     return [export for name, export in EXPORTS.items() if name in words]
 
 

@@ -69,7 +69,7 @@ def save_prediction(
     require_polars()
     data = prediction.data
     rows = np.arange(len(data.proteins)) if proteins is None else np.flatnonzero(data.mask_of(proteins))
-    chosen, missing = exports_named(exports), list(missing)
+    chosen, missing = exports_named(exports, data), list(missing)
     with progress.step("Writing the results"):
         table = prediction.to_frame(top, rows, order)
         record = _record(prediction, rows, {**(options or {}), "top": top, "order": order})

@@ -8,6 +8,8 @@ from lnpc.base.errors import InputError
 from lnpc.core.dataset import Dataset
 from lnpc.io import load
 from lnpc.io.genes import match_genes
+from lnpc.methods import method_named
+from lnpc.runs.exports import exports_named
 from lnpc.runs.folder import check_writable
 from lnpc.runs.inputs import check_readable, recorded
 from lnpc.runs.saving import output_names, save_prediction
@@ -22,6 +24,8 @@ def check_request(
     """Refuse a bad request before any download or long work. `inputs` are the options that name files."""
     if settings.get("top", 0) < 0:
         raise InputError(f"--top must be 0 or more, not {settings['top']}")
+    if isinstance(method := settings.get("method"), str):
+        method_named(method)
     check_writable(path, command, output_names(settings.get("exports", ())), [inputs, settings])
     check_readable(settings.get("proteins"))
 
@@ -45,6 +49,7 @@ def predict_into(
     data, reading = (inputs, {}) if isinstance(inputs, Dataset) else (load(**inputs), recorded(inputs))
     if not data.terms:
         raise InputError("there is nothing to predict from: give annotations with -a FILE, or use --organism")
+    exports_named(settings.get("exports", ()), data)
     options = {**reading, **settings, **({"fingerprint": fingerprint} if fingerprint else {})}
     fitting = dict(settings)
     saving = {name: fitting.pop(name) for name in _FOR_SAVING if name in fitting}

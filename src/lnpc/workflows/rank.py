@@ -8,6 +8,7 @@ from typing import Any
 from lnpc.core.dataset import Dataset
 from lnpc.io import load
 from lnpc.io.writing import unmatched_table, write_tsv
+from lnpc.methods import method_named
 from lnpc.runs.folder import check_writable, new_run
 from lnpc.runs.inputs import check_readable, list_record, recorded
 from lnpc.runs.record import data_record
@@ -24,6 +25,7 @@ FILES = {
 def check_request(path: str | os.PathLike[str], inputs: Any, settings: Mapping[str, Any]) -> None:
     """Refuse a bad request before any download or long work. `inputs` are the options that name files."""
     check_settings(settings["folds"], settings["seed"])
+    method_named(settings["method"])
     check_writable(path, "rank", FILES, [inputs, settings])
     check_readable(settings["genes"])
 
