@@ -3,20 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from lnpc.base import __version__ as __version__
 
 # Imported on first use, so that `lnpc --help` does not wait for NumPy.
 _HOMES = {
     "ConvergenceError": "base.errors",
     "Dataset": "core.dataset",
     "Evaluation": "evaluation",
+    "Evidence": "evidence",
     "Hierarchy": "core.hierarchy",
     "InputError": "base.errors",
     "LnpcError": "base.errors",
     "Prediction": "prediction.result",
     "evaluate": "evaluation",
     "example": "core.synthetic",
-    "explain": "explanation",
+    "explain": "workflows.explain",
     "fetch": "organisms",
     "load": "io",
     "predict": "prediction.pipeline",
@@ -36,12 +37,13 @@ if TYPE_CHECKING:
     from lnpc.core.synthetic import example as example
     from lnpc.evaluation import Evaluation as Evaluation
     from lnpc.evaluation import evaluate as evaluate
-    from lnpc.explanation import explain as explain
+    from lnpc.evidence import Evidence as Evidence
     from lnpc.io import load as load
     from lnpc.methods.scoring import score as score
     from lnpc.organisms import fetch as fetch
     from lnpc.prediction.pipeline import predict as predict
     from lnpc.prediction.result import Prediction as Prediction
+    from lnpc.workflows.explain import explain as explain
     from lnpc.workflows.ranking import rank as rank
 
 

@@ -6,15 +6,9 @@ from sklearn.metrics import average_precision_score
 
 import lnpc
 from lnpc.base.threads import blocks
-from lnpc.calibration.curves import base_rates
 from lnpc.methods import ensemble
 from lnpc.methods.ensemble import influence, ridge
-from lnpc.methods.ensemble.networks import Networks
-from lnpc.methods.ensemble.votes import Votes
-
-
-def networks_of(data):
-    return Networks(data.graph, data.annotated, np.ones(1))
+from lnpc.methods.ensemble.mixture import Mixture
 
 
 def precision_on_hidden(data, method, share=0.3):
@@ -31,36 +25,36 @@ def test_the_kernel_is_as_defined():
     profiles /= np.linalg.norm(profiles, axis=1, keepdims=True)
     first = profiles @ profiles.T
     rows = first / np.linalg.norm(first, axis=1, keepdims=True)
-    networks = networks_of(data)
+    networks = Mixture(data, 0).kinds["network"]
     expected = (first + first**2 + 0.5 * (rows @ rows.T) ** 2) * np.outer(
-        networks.sureness, networks.sureness
+        networks.reliability, networks.reliability
     )
-    assert networks.kernel()(np.arange(60)) == pytest.approx(expected, abs=2e-4)
+    assert networks.kernel(np.arange(60)) == pytest.approx(expected, abs=2e-4)
 
 
 @pytest.mark.parametrize("mean_degree", [1.5, 16])  # the sparse one has unannotated twins
 def test_the_shortcut_equals_refitting_without_each_protein(mean_degree):
     data = lnpc.example(150, 8, mean_degree=mean_degree, annotated=0.6)
     data = lnpc.Dataset(data.adjacency > 0, data.labels)
-    networks, centred = networks_of(data), data.labels.toarray() - base_rates(data)
-    kernel = np.hstack([networks.kernel()(np.arange(150)[block]) for block in blocks(150)]).astype(float)
-    lifts = ridge.exact_ridge(data, networks).lifts
+    networks, centred = Mixture(data, 0), data.labels.toarray() - data.priors
+    kernel = np.hstack([networks.kernel(np.arange(150)[block]) for block in blocks(150)]).astype(float)
+    scores = ridge.exact_ridge(data, networks).centred_scores
     for row in range(150):
         others = np.setdiff1d(np.flatnonzero(data.annotated), row)
         system = kernel[np.ix_(others, others)] + ridge.PENALTY * np.eye(len(others))
-        assert lifts[row] == pytest.approx(
+        assert scores[row] == pytest.approx(
             kernel[row, others] @ np.linalg.solve(system, centred[others]), abs=1e-4
         )
 
 
 def test_no_protein_votes_for_itself():
     data = lnpc.example(150, 8)
-    networks, row = networks_of(data), np.flatnonzero(data.annotated)[3]
-    votes = Votes(data, networks, ridge.exact_ridge(data, networks).strongest)
-    labels, rates = data.label_block(slice(None)), base_rates(data).astype(np.float32)
-    before = np.array(votes(labels, rates).of_pairs)
+    networks, row = Mixture(data, 0), np.flatnonzero(data.annotated)[3]
+    votes = networks.kinds["network"].features
+    labels, rates = data.label_block(slice(None)), data.priors
+    before = np.array([*votes(labels, rates).of_pairs.values()])
     labels[row] = 1 - labels[row]
-    after = np.array(votes(labels, rates).of_pairs)
+    after = np.array([*votes(labels, rates).of_pairs.values()])
     assert after[:, row] == pytest.approx(before[:, row], abs=1e-4)
     assert (after != before).any(axis=(1, 2)).all()
 
@@ -76,10 +70,12 @@ def test_shuffled_labels_are_held_out_at_chance(exact):
 @pytest.mark.parametrize("exact", [True, False])
 def test_influences_add_up_to_the_estimate(exact):
     data = lnpc.example(110, 8)  # few enough that the strongest are all there are
-    networks, rows = networks_of(data), np.flatnonzero(~data.annotated)
+    networks, rows = Mixture(data, 0), np.flatnonzero(~data.annotated)
     fitted = ridge.exact_ridge(data, networks) if exact else ridge.sparse_ridge(data, networks, 0)
     weights = influence.influence_on(influence.stored(ensemble.fit(data, exact=exact)), data, rows)
-    assert weights @ (data.labels.toarray() - base_rates(data)) == pytest.approx(fitted.lifts[rows], abs=0.01)
+    assert weights @ (data.labels.toarray() - data.priors) == pytest.approx(
+        fitted.centred_scores[rows], abs=0.01
+    )
 
 
 def test_beats_its_peers_and_keeps_its_accuracy_on_the_sparse_path():

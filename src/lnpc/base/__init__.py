@@ -1,1 +1,3 @@
 """What every layer needs: array types, errors, threads, progress, files and wording."""
+
+__version__ = "0.2.0"

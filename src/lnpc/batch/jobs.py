@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from lnpc import __version__
+from lnpc.base import __version__
 from lnpc.base.errors import InputError, LnpcError
 from lnpc.base.threads import set_threads
 

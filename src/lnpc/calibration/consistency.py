@@ -1,4 +1,4 @@
-"""What the hierarchy, the NOT annotations and the network's reach demand of any answer."""
+"""What the hierarchy, the NOT annotations and the evidence's reach demand of any answer."""
 
 from typing import Any
 
@@ -27,11 +27,10 @@ def raise_ancestors(values: Any, hierarchy: Hierarchy) -> None:
 
 
 def reached_by_labels(part: Part) -> Mask:
-    """The proteins whose component holds another annotated protein."""
+    """The proteins to which some evidence carries a label from another protein."""
     data = part.data
     sources = np.diff(data.labels.indptr) > 0 if part.background else data.annotated
-    components = data.graph.components
-    return np.bincount(components, sources)[components] > sources
+    return np.any([kind.informs(sources) for kind in data.evidence.values()], axis=0)
 
 
 @kernel

@@ -19,11 +19,6 @@ LEAST_SLOPE = 1e-3  # above zero, so that the curve keeps the method's ranking
 PRIOR_PAIRS = 30  # in each bin of the shared correction, on the side of no correction
 
 
-def base_rates(data: Dataset) -> Floats:
-    """The share of the annotated proteins that have each term, kept off 0 and 1."""
-    return (data.term_sizes + 0.01) / (data.annotated.sum() + 0.5)
-
-
 def calibrate(scores: Floats, data: Dataset, has_evidence: Mask) -> None:
     """Turn held-out scores into probabilities, in place."""
     training, term_blocks = data.annotated & has_evidence, blocks(scores.shape[1])
@@ -36,7 +31,7 @@ def calibrate(scores: Floats, data: Dataset, has_evidence: Mask) -> None:
         pairs, positives = np.concatenate(tallies, axis=1)
         curves = _corrected(_logistic_curves(pairs, positives), pairs, positives).astype(np.float32)
         in_parallel(lambda terms: _look_up(scores[:, terms], curves[terms]), term_blocks, "Calibrating")
-    scores[~has_evidence | ~training.any()] = base_rates(data)
+    scores[~has_evidence | ~training.any()] = data.priors
 
 
 def _place(scores: Floats, labels: Floats, training: Mask) -> Floats:

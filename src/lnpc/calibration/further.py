@@ -1,6 +1,5 @@
 """Probabilities of further functions for the proteins that already have some."""
 
-from collections.abc import Callable
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -9,19 +8,16 @@ from lnpc.base.arrays import Floats, Ints
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.calibration.boundaries import best_f1_boundaries, tally_from_top
 from lnpc.core.dataset import Part
-from lnpc.core.hiding import MISSING_SHARE, Thinned, thin
+from lnpc.core.hiding import MISSING_SHARE, Block, Thinned, thin
 from lnpc.methods import Model
 from lnpc.methods.scoring import as_slice
-
-# Gives the annotated proteins' probabilities for a block of terms.
-Block = Callable[[Ints | slice], Floats]
 
 
 @runtime_checkable
 class ReadsOwnLabels(Protocol):
     """A model that can also weigh the functions that a protein is known to have."""
 
-    def with_own_labels(self, thinned: Thinned, from_network: Block) -> tuple[Block, Block]:
+    def with_own_labels(self, thinned: Thinned, from_evidence: Block) -> tuple[Block, Block]:
         """The probabilities given the thinned labels, and given all of them."""
 
 
@@ -37,16 +33,16 @@ def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int)
         columns = as_slice(part.columns[terms])
         return (rows, columns) if isinstance(columns, slice) else np.ix_(rows, columns)
 
-    def from_network(terms: Ints | slice) -> Floats:
+    def from_evidence(terms: Ints | slice) -> Floats:
         # Bayes' rule: the pair is unlisted, and a true pair is unlisted at the term's loss rate.
         chance = np.minimum(probabilities[cells(terms)], 1 - 1e-6)
         missed = chance * thinned.loss_rates[terms]
         return missed / (missed + 1 - chance)
 
-    rehearsed: Block = from_network
-    actual: Block = from_network
+    rehearsed: Block = from_evidence
+    actual: Block = from_evidence
     if isinstance(model, ReadsOwnLabels):
-        rehearsed, actual = model.with_own_labels(thinned, from_network)
+        rehearsed, actual = model.with_own_labels(thinned, from_evidence)
     known_members = thinned.known[rows].T.tocsr()
 
     def revise(terms: slice) -> Floats:

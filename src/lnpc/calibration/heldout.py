@@ -8,9 +8,9 @@ from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints, Mask
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
+from lnpc.core.hiding import inner_folds
 from lnpc.methods import Method, Model
 
-INNER_FOLDS = 5
 WITNESSES = 500  # unannotated proteins on which the folds are compared with the whole fit
 
 
@@ -31,12 +31,6 @@ class Drift(NamedTuple):
         """Put some rows of the whole fit on the folds' scale, which is the one that is calibrated."""
         np.multiply(scores, self.slope, out=scores, where=rows[:, None])
         np.add(scores, self.offsets, out=scores, where=rows[:, None])
-
-
-def inner_folds(data: Dataset, seed: int, count: int = INNER_FOLDS) -> list[Ints]:
-    """The annotated rows, dealt at random into up to `count` groups."""
-    rows = np.random.default_rng(seed).permutation(np.flatnonzero(data.annotated))
-    return [np.sort(rows[fold::count]) for fold in range(min(count, len(rows)))]
 
 
 def hold_out(fit: Method, data: Dataset, seed: int, scores: Floats) -> Drift:

@@ -9,7 +9,8 @@ from lnpc.base.arrays import Floats, Ints, Mask
 from lnpc.core.dataset import Dataset, Part
 from lnpc.linalg.jit import kernel
 
-DEGREE_FLOORS = np.array([0, 1, 2, 3, 5, 10, 20, 50, 100])
+DEGREE_FLOORS = (0, 1, 5, 17, 65)  # the fewest links of each group of proteins that is measured apart
+FEW_LINKS = DEGREE_FLOORS[2] - 1
 TENTHS = 10
 LEAST_CALLS = 30  # held out; fewer say too little of their precision
 
@@ -71,7 +72,7 @@ def assess(
         pairs=reliability[0].astype(int),
         positives=reliability[1].astype(int),
         stated=reliability[2],
-        degree_floors=DEGREE_FLOORS,
+        degree_floors=np.array(DEGREE_FLOORS),
         probability_floors=np.arange(TENTHS) / TENTHS,
         proteins_by_degree=proteins.astype(int),
         first_right_by_degree=first_right.astype(int),

@@ -65,10 +65,10 @@ def run(arguments: Namespace) -> int:
 
 def _compare_methods(arguments: Namespace) -> list[str]:
     from lnpc.evaluation.comparison import DEFAULT_METHODS, boundaries_of, named_methods
-    from lnpc.evaluation.nulls import NULLS
     from lnpc.evaluation.summary import summarize
     from lnpc.io import load
     from lnpc.io.summary import describe
+    from lnpc.methods import NULLS
     from lnpc.runs.folder import check_writable
     from lnpc.runs.inputs import check_readable, recorded
     from lnpc.workflows.evaluate import evaluate_into, output_names

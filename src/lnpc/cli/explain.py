@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lnpc.explanation import explain
+    from lnpc.workflows.explain import explain
 
     term = " ".join(arguments.term) if arguments.term else None  # a name needs no quotes
     answer = explain(

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from lnpc import __version__
+from lnpc.base import __version__
 from lnpc.base.errors import InputError, LnpcError
 from lnpc.cli import terminal
 

@@ -1,4 +1,4 @@
-"""`Dataset`: networks and labels, aligned and immutable."""
+"""`Dataset`: proteins, their labels and their evidence, aligned and immutable."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,8 +12,12 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.errors import InputError
 from lnpc.core.hierarchy import Hierarchy
-from lnpc.evidence.graph import Graph, frozen
+from lnpc.evidence import Evidence, Networks
+from lnpc.evidence.network.graph import Graph
+from lnpc.linalg.rows import frozen, row_numbers
 
+PAIRS = "labels", "excluded", "stated", "inferred"
+ABOUT_PROTEINS = "symbols", "synonyms", "link_sources", "dubious", "provenance"
 NO_SYNONYMS = pl.DataFrame(schema={"protein": pl.String, "name": pl.String, "kind": pl.Int32})
 NO_LINK_SOURCES = pl.DataFrame(
     schema={"network": pl.Categorical, "first": pl.Int32, "second": pl.Int32}
@@ -33,13 +37,14 @@ class Part(NamedTuple):
 
 
 class Dataset:
-    """n proteins, their networks, and their labels for K terms. Rows and columns keep the order given.
+    """n proteins, the evidence about them, and their labels for K terms, in the order given.
 
     Args:
-        adjacency: an n × n matrix, or a list or dictionary of them. A link given in one direction
-            holds in both, with the larger weight; self-links are dropped.
+        adjacency: an n × n matrix, a list or dictionary of them, or None. A link given in one
+            direction holds in both, with the larger weight; self-links are dropped.
         labels: n × K, of zeros and ones. With a hierarchy they are closed upward.
         proteins, terms: distinct names; by default the row and column numbers.
+        evidence: further kinds of `Evidence` about the same proteins, by name.
         aspects: the aspect of each term, such as "P", "F" or "C"; by default "" for all.
         annotated: a mask of the proteins that count as negatives where they lack a label, or one
             mask for each aspect. Proteins with a label always count.
@@ -62,6 +67,8 @@ class Dataset:
     """
 
     graph: Graph
+    evidence: Mapping[str, Evidence]
+    """Every kind by name. The networks, if there are any, come first."""
     proteins: tuple[str, ...]
     terms: tuple[str, ...]
     aspects: tuple[str, ...]
@@ -86,6 +93,7 @@ class Dataset:
         proteins: Iterable[Any] | None = None,
         terms: Iterable[Any] | None = None,
         *,
+        evidence: Mapping[str, Evidence] | None = None,
         aspects: Sequence[str] | None = None,
         annotated: Any = None,
         excluded: Any = None,
@@ -100,11 +108,10 @@ class Dataset:
         dubious: Any = None,
         provenance: Mapping[str, Any] | None = None,
     ) -> None:
-        graph = adjacency if isinstance(adjacency, Graph) else Graph(_named_networks(adjacency))
         labels = _pairs("labels", labels)
-        n, k = graph.size, labels.shape[1]
-        if labels.shape[0] != n:
-            raise InputError(f"the network has {n} proteins, but the labels have {labels.shape[0]} rows")
+        n, k = labels.shape
+        graph = adjacency if isinstance(adjacency, Graph) else Graph(_named_networks(adjacency), n)
+        evidence = _kinds(graph, evidence or {}, n)
         excluded, stated = _pairs("excluded", excluded, (n, k)), _pairs("stated", stated, (n, k))
         if hierarchy is not None:
             if len(hierarchy) != k:
@@ -112,7 +119,8 @@ class Dataset:
             labels, stated = hierarchy.with_ancestors(labels), hierarchy.with_ancestors(stated)
         aspects = _texts("aspects", aspects, k)
         self.__dict__.update(
-            graph=graph,
+            graph=next((kind.graph for kind in evidence.values() if isinstance(kind, Networks)), graph),
+            evidence=evidence,
             proteins=_distinct_names("proteins", proteins, n),
             terms=_distinct_names("terms", terms, k),
             aspects=aspects,
@@ -178,25 +186,54 @@ class Dataset:
         return np.array([counts[aspect] for aspect in self.aspects], int)
 
     @cached_property
-    def term_frequencies(self) -> Floats:
-        """The share of those proteins that have the term; 0 where there are none."""
-        return self.term_sizes / np.maximum(self.annotated_counts, 1)
+    def base_rates(self) -> Floats:
+        """For each term, the share that has it among the proteins that it is learned from.
+
+        Those are the annotated proteins or, where they all have it, as with a gene list, everyone.
+        """
+        among = self.annotated_counts
+        return self.term_sizes / np.where(among == self.term_sizes, len(self.proteins), among)
+
+    @cached_property
+    def priors(self) -> Floats:
+        """The base rates in float32, kept off 0 and 1 so that they have log-odds."""
+        return ((self.term_sizes + 0.01) / (self.annotated_counts + 0.5)).astype(np.float32)
 
     def label_block(self, terms: slice | Ints) -> Floats:
         """Some columns of the labels, as a new dense float32 array with a row for each protein."""
         return self.members[terms].T.toarray(order="C")
 
-    def hide(self, proteins: Any) -> "Dataset":
-        """Make proteins unannotated. They are given by name, by row number or as a mask."""
-        keep = ~self.mask_of(proteins)
-        rows = sparse.diags_array(keep, dtype=bool, format="csr")
+    def hide(self, proteins: Any, aspect: str | None = None) -> "Dataset":
+        """Make proteins unannotated.
+
+        Args:
+            proteins: names, row numbers or a mask.
+            aspect: the one aspect to hide; by default all.
+
+        Returns:
+            A data set that has the same evidence, and no trace of those labels.
+
+        >>> Dataset([[0, 1], [1, 0]], [[1], [1]], proteins=["a", "b"]).hide("a").annotated
+        array([False,  True])
+        """
+        hidden = self.mask_of(proteins)
+        terms = np.array([aspect in (None, own) for own in self.aspects], bool)
+
+        def rest(pairs: Sparse) -> Sparse:
+            pairs = pairs.copy()
+            pairs.data[hidden[row_numbers(pairs)] & terms[pairs.indices]] = 0
+            return frozen(pairs)
+
+        masks = self.annotated_in.items()
         return self._with(
-            labels=frozen(rows @ self.labels),
-            excluded=frozen(rows @ self.excluded),
-            stated=frozen(rows @ self.stated),
-            inferred=frozen(rows @ self.inferred),
-            annotated_in={aspect: mask & keep for aspect, mask in self.annotated_in.items()},
+            annotated_in={own: mask & ~hidden if aspect in (None, own) else mask for own, mask in masks},
+            **{name: rest(getattr(self, name)) for name in PAIRS},
         )
+
+    def with_labels(self, labels: Any, terms: Iterable[Any] | None = None, **about_terms: Any) -> "Dataset":
+        """The same proteins and evidence with other labels. The keywords are those of `Dataset`."""
+        other = Dataset(self.graph, labels, self.proteins, terms, evidence=self.evidence, **about_terms)
+        return other._with(**{name: getattr(self, name) for name in ABOUT_PROTEINS})
 
     def mask_of(self, proteins: Any) -> Mask:
         """A mask of proteins given by name, by row number or as a mask."""
@@ -224,13 +261,10 @@ class Dataset:
             terms=tuple(self.terms[column] for column in columns),
             term_names=tuple(self.term_names[column] for column in columns),
             aspects=aspects,
-            labels=frozen(self.labels[:, columns]),
-            excluded=frozen(self.excluded[:, columns]),
-            stated=frozen(self.stated[:, columns]),
-            inferred=frozen(self.inferred[:, columns]),
             broad=self.broad[columns],
             annotated_in={aspect: self.annotated_in[aspect] for aspect in dict.fromkeys(aspects)},
             hierarchy=None if self.hierarchy is None else self.hierarchy.among(columns),
+            **{name: frozen(getattr(self, name)[:, columns]) for name in PAIRS},
         )
 
     def parts(self) -> list[Part]:
@@ -255,9 +289,25 @@ class Dataset:
         return copy
 
 
+def _kinds(graph: Graph, given: Mapping[str, Evidence], count: int) -> dict[str, Evidence]:
+    if not isinstance(given, Mapping) or not all(isinstance(kind, Evidence) for kind in given.values()):
+        raise InputError("evidence must be a dictionary from names to instances of lnpc.Evidence")
+    kinds = dict(given)
+    if graph.networks and not any(isinstance(kind, Networks) for kind in given.values()):
+        if "network" in given:
+            raise InputError("the name 'network' is taken by the networks; give that evidence another")
+        kinds = {"network": Networks(graph), **given}
+    for name, kind in kinds.items():
+        if kind.size != count:
+            raise InputError(f"the {name} has {kind.size} proteins, but the labels have {count} rows")
+    if not kinds:
+        raise InputError("at least one network, or some other evidence, is needed")
+    return kinds
+
+
 def _named_networks(given: Any) -> Mapping[str, Any]:
-    if isinstance(given, Mapping):
-        return given
+    if given is None or isinstance(given, Mapping):
+        return given or {}
     if isinstance(given, list | tuple) and all(np.ndim(item) == 2 for item in given):
         return {f"network {number}": item for number, item in enumerate(given, 1)}
     return {"network": given}

@@ -1,5 +1,6 @@
-"""Hiding single annotations, to learn how likely a further function is for a protein that has some."""
+"""Choosing what to hide: whole proteins in folds, or single annotations. `Dataset.hide` does the hiding."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,14 @@ from lnpc.core.dataset import Dataset
 from lnpc.core.hierarchy import Hierarchy
 from lnpc.linalg.products import multiply
 
+INNER_FOLDS = 5
 MISSING_SHARE = 0.2  # the assumption behind these probabilities: a fifth of true annotations are unknown
 BORROWED_PROTEINS = 200  # a rare term's loss rate is mostly that of all terms
 LEAST_IMPLYING_SIZE = 5
+
+
+Block = Callable[[Ints | slice], Floats]
+"""Gives the annotated proteins' probabilities for a block of terms."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,12 @@ class Thinned:
     """The proteins that still have a label."""
     loss_rates: Floats
     """For each term, the share of its proteins among `rows` that lost it."""
+
+
+def inner_folds(data: Dataset, seed: int, count: int = INNER_FOLDS) -> list[Ints]:
+    """The annotated rows, dealt at random into up to `count` groups."""
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(data.annotated))
+    return [np.sort(rows[fold::count]) for fold in range(min(count, len(rows)))]
 
 
 def thin(data: Dataset, seed: int) -> Thinned:

@@ -12,16 +12,15 @@ from lnpc.base.errors import InputError
 from lnpc.base.threads import require_polars
 from lnpc.calibration import DEFAULT_BOUNDARY
 from lnpc.core.dataset import Dataset
-from lnpc.evaluation.contest import CALLED_FROM, Contest
 from lnpc.evaluation.external import by_name, scores_on
 from lnpc.evaluation.folds import folds_frame, make_folds
 from lnpc.evaluation.held_out import start_folder
-from lnpc.evaluation.nulls import NULLS
+from lnpc.evaluation.measuring import CALLED_FROM, Comparison
 from lnpc.evaluation.result import Evaluation
 from lnpc.evaluation.trials import Trial, fold_trials, later_trial
 from lnpc.io.log import Log, provenance_of
 from lnpc.io.summary import describe
-from lnpc.methods import DEFAULT_METHOD, Method, method_named
+from lnpc.methods import DEFAULT_METHOD, NULLS, Method, method_named
 from lnpc.prediction.pipeline import check_boundary, check_seed
 
 DEFAULT_METHODS = (DEFAULT_METHOD, "lnpc")
@@ -47,7 +46,7 @@ def evaluate(
     Args:
         methods: names, or a mapping from a name of your own to a method's name or `fit` function.
         folds: their number; or a file, frame or mapping that gives each protein's fold.
-        repeats: how many times the proteins are dealt afresh.
+        repeats: how many times the proteins are split afresh.
         boundary: a name from `lnpc.calibration.BOUNDARIES`, or a mapping from some methods to theirs.
         groups: a file, frame or mapping of proteins and their groups. A group stays in one fold.
         later: a `Dataset` or an n × K matrix of later labels. Nothing is then held out: the methods train
@@ -63,7 +62,7 @@ def evaluate(
     """
     require_polars()
     named = named_methods(methods)
-    fits = named | {name: fit for name, fit in NULLS.items() if name not in named}
+    fits = named | {name: method_named(name) for name in NULLS if name not in named}
     boundaries = boundaries_of(boundary, fits)
     logs: list[Log] = []
     assigned, trials = _trials(data, folds, repeats, groups, later, seed, logs)
@@ -77,9 +76,9 @@ def evaluate(
     if folder:
         start_folder(folder, data, trials, named)
     boundaries = {name: boundaries.get(name, f"score >= {CALLED_FROM}") for name in named | others | fits}
-    contest = Contest(data, trials, seed, boundaries)
+    comparison = Comparison(data, trials, seed, boundaries)
     for name, source in (named | others | fits).items():
-        contest.measure(name, source, folder if name in named else None)
+        comparison.measure(name, source, folder if name in named else None)
     provenance = provenance_of(logs)
     if isinstance(later, Dataset):
         read = describe(data)
@@ -87,7 +86,7 @@ def evaluate(
             "With the later annotations:",
             *(f"  {line}" for line in describe(later) if line not in read),
         ]
-    return contest.result(folds_frame(data, assigned), provenance)
+    return comparison.result(folds_frame(data, assigned), provenance)
 
 
 def named_methods(methods: Methods) -> dict[str, Method]:

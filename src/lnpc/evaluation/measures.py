@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.calibration.quality import DEGREE_FLOORS
 from lnpc.evaluation import cafa
 from lnpc.evaluation.by_protein import Tenths, count_tenths, first_right
 from lnpc.evaluation.by_term import call_quality, pooled_average_precision, ranking_quality
@@ -14,9 +15,6 @@ from lnpc.evaluation.trials import Case
 TERM_METRICS = ("precision", "recall", "f1", "map", "auroc")
 PROTEIN_METRICS = ("micro_ap", "accuracy", "fmax", "weighted_fmax", "smin", "coverage", "calibration_error")
 METRICS = TERM_METRICS + PROTEIN_METRICS
-
-DEGREE_FLOORS = (0, 1, 5, 17, 65)
-FEW_LINKS = 4
 
 
 class Answers(NamedTuple):

@@ -8,8 +8,8 @@ import polars as pl
 
 from lnpc.base.wording import many
 from lnpc.evaluation.external import FileScores
-from lnpc.evaluation.nulls import NULLS
 from lnpc.evaluation.result import Evaluation
+from lnpc.methods import NULLS
 
 SHOWN = "precision", "recall", "f1", "map", "auroc", "fmax", "smin", "accuracy"
 

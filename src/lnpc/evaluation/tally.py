@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from lnpc.base.arrays import Mask
+from lnpc.calibration.quality import DEGREE_FLOORS, FEW_LINKS
 from lnpc.core.dataset import Dataset
 from lnpc.evaluation import measures
 from lnpc.evaluation.by_protein import TENTHS, Tenths
@@ -14,7 +15,7 @@ from lnpc.evaluation.measures import METRICS, PROTEIN_METRICS, TERM_METRICS, Ans
 from lnpc.evaluation.trials import Case
 
 SIZE_FLOORS = (1, 11, 31, 101, 301)
-ALL_PROTEINS, POORLY_LINKED = "any", f"{measures.FEW_LINKS} or fewer"
+ALL_PROTEINS, POORLY_LINKED = "any", f"{FEW_LINKS} or fewer"
 
 _WHO = ("method", "cohort")
 _WHEN = ("repeat", "fold")
@@ -45,7 +46,7 @@ class Tally:
         for floor, group in measures.measure_by_degree(answers).items():
             if group.tenths.positives.any():
                 self._keep("degrees", key, {"floor": floor, "proteins": group.proteins, **group.metrics})
-            if floor <= measures.FEW_LINKS:
+            if floor <= FEW_LINKS:
                 self._keep_tenths(key, POORLY_LINKED, group.tenths)
 
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -87,7 +88,7 @@ class Tally:
         frame, keys = self._whole("degrees"), (*_WHO, "floor")
         counts = frame.group_by(keys).agg(pl.col("proteins").sum() // frame["repeat"].n_unique())
         means = _mean(_mean(frame, (*keys, *_WHEN), PROTEIN_METRICS), keys, PROTEIN_METRICS)
-        return _by_range(means.join(counts, on=keys), "links", measures.DEGREE_FLOORS, "proteins", frame)
+        return _by_range(means.join(counts, on=keys), "links", DEGREE_FLOORS, "proteins", frame)
 
     def reliability(self) -> pl.DataFrame:
         sums = self._whole("tenths").group_by(*_WHO, "links", "floor", maintain_order=True)

@@ -113,7 +113,7 @@ def _aligned(data: Dataset, later: Any) -> Sparse:
         )
     if np.shape(later) != data.labels.shape:
         raise InputError(f"the later labels must be of shape {data.labels.shape}, not {np.shape(later)}")
-    return Dataset(data.graph, later, hierarchy=data.hierarchy).labels.astype(bool)
+    return data.with_labels(later, hierarchy=data.hierarchy).labels.astype(bool)
 
 
 def _same_names(ours: tuple[str, ...], theirs: tuple[str, ...]) -> Sparse:

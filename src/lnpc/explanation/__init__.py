@@ -2,6 +2,6 @@
 
 from lnpc.explanation.answer import Explanation
 from lnpc.explanation.influence import stored_evidence
-from lnpc.explanation.question import explain
+from lnpc.explanation.question import explain_protein
 
-__all__ = ["Explanation", "explain", "stored_evidence"]
+__all__ = ["Explanation", "explain_protein", "stored_evidence"]

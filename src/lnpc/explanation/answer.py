@@ -33,6 +33,8 @@ class Contributor:
     shared_partners: int
     through: tuple[SharedPartner, ...]
     """The most telling of the shared partners."""
+    reasons: tuple[tuple[str, str], ...]
+    """Each other kind of evidence that joins the two, and how."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class TermEvidence:
     partners_with_term: int
     annotated_partners: int
     correlated: tuple[CorrelatedFunction, ...]
+    evidence: tuple[tuple[str, float], ...]
+    """The kinds of evidence that support the answer, with their shares, strongest first."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -126,6 +130,8 @@ def _case_lines(case: TermEvidence, whole: Explanation) -> Iterator[str]:
     yield _held_out(case)
     if case.status != "no network evidence":
         yield f"Annotated partners that have it: {case.partners_with_term} of {case.annotated_partners}."
+        if case.evidence:
+            yield f"Evidence: {', '.join(f'{name} {percent(share)}' for name, share in case.evidence)}."
         yield from _contributor_lines(case, whole)
     if case.correlated:
         yield "Correlated functions of this protein, and how many proteins with each have this one:"
@@ -168,4 +174,5 @@ def _route(contributor: Contributor, name_networks: bool) -> str:
         )
         others = contributor.shared_partners - len(contributor.through)
         ways.append(f"through {partners}" + f" and {others:,} more" * (others > 0))
-    return "; ".join(ways) or "more than two links away"
+    ways += [f"{name}: {text}" for name, text in contributor.reasons]
+    return "; ".join(ways) or "only distantly alike"

@@ -8,7 +8,8 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
-from lnpc.explanation.picking import NONE, entries, first_marked, row_numbers, strongest
+from lnpc.explanation.picking import NONE, entries, first_marked, strongest
+from lnpc.linalg.rows import row_numbers
 
 CONFIDENT = 0.5  # the probability from which a predicted function counts as the protein's
 LEAST_SHARED = 3
@@ -45,17 +46,11 @@ def known_terms(data: Dataset, rows: Ints, count: int) -> Ints:
     return strongest(known.sorted_indices(), count)[0]
 
 
-def base_rates(data: Dataset) -> Floats:
-    """For each term, the share that has it among the proteins that it is learned from."""
-    among = data.annotated_counts
-    return data.term_sizes / np.where(among == data.term_sizes, len(data.proteins), among)
-
-
 def correlated(data: Dataset, held: Sparse, rows: Ints, terms: Ints, count: int) -> Correlated:
     """For each row of `held` and the term beside it, the held terms that most raise that term's rate."""
     aspects, aspect_of = np.unique(data.aspects, return_inverse=True)
     sizes = np.stack([data.members @ data.annotated_in[aspect] for aspect in aspects]).astype(np.int32)
-    rates, related = base_rates(data), _related(data)
+    rates, related = data.base_rates, _related(data)
     least_rates = np.maximum(LEAST_ODDS_RATIO * rates / (1 + (LEAST_ODDS_RATIO - 1) * rates), LEAST_RATE)
     targets, place = np.unique(terms, return_inverse=True)
     result = Correlated(*np.zeros((3, len(terms), count), np.int32))

@@ -1,6 +1,6 @@
-"""The network's evidence for many pairs of protein and term at once. `explain` and the report share it."""
+"""The evidence for many pairs of protein and term at once. `explain` and the report share it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,9 @@ from lnpc.base.arrays import Floats, Ints, Mask
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
 from lnpc.explanation.influence import Influence
-from lnpc.explanation.picking import NONE, entries, first_marked, row_numbers, strongest
+from lnpc.explanation.kinds import kind_shares
+from lnpc.explanation.picking import NONE, entries, first_marked, strongest
+from lnpc.linalg.rows import row_numbers
 
 LEAST_SHARE = 0.001  # a contributor below this is noise
 PARTNERS_NAMED = 3
@@ -26,6 +28,8 @@ class Support(NamedTuple):
     """The share of all those that have the term, named or not."""
     partners_with_term: Ints
     annotated_partners: Ints
+    kinds: Floats
+    """The share of each kind of evidence in the named contributors' support."""
 
 
 class Connections(NamedTuple):
@@ -48,17 +52,18 @@ def support(influence: Influence, rows: Ints, terms: Ints, count: int) -> Suppor
     sources, shares = influence.strongest_on(proteins)
     annotated_partners = data.adjacency[proteins].astype(bool) @ data.annotated.astype(np.int32)
 
-    def gather(pairs: slice) -> Support:
+    def gather(pairs: slice) -> tuple[Any, ...]:
         who, weight = sources[place[pairs]], shares[place[pairs]]
         has_term = entries(data.labels, who, terms[pairs, None]) > 0
         named, named_shares = first_marked(has_term & (weight >= LEAST_SHARE), count, who, weight)
         partners = data.adjacency[rows[pairs]]
         partners.data = entries(data.labels, partners.indices, terms[pairs][row_numbers(partners)])
         with_term, total = partners.sum(axis=1).astype(np.int32), (weight * has_term).sum(axis=1)
-        return Support(named, named_shares, total, with_term, annotated_partners[place[pairs]])
+        return named, named_shares, total, with_term, annotated_partners[place[pairs]]
 
     pieces = in_parallel(gather, _blocks_of(data.graph.degrees[rows] + sources.shape[1]), "Weighing evidence")
-    return Support(*map(np.concatenate, zip(*pieces, strict=True)))
+    named, shares, total, with_term, partners = map(np.concatenate, zip(*pieces, strict=True))
+    return Support(named, shares, total, with_term, partners, kind_shares(influence, rows, named, shares))
 
 
 def connections(data: Dataset, first: Ints, second: Ints) -> Connections:
@@ -68,13 +73,14 @@ def connections(data: Dataset, first: Ints, second: Ints) -> Connections:
     first, second = np.where(degrees[first] <= degrees[second], [first, second], [second, first])
 
     def networks(one: Ints, other: Ints) -> Mask:
-        return np.stack([entries(matrix, one, other) > 0 for matrix in data.networks.values()], axis=-1)
+        matrices = list(data.networks.values()) or [links]
+        return np.stack([entries(matrix, one, other) > 0 for matrix in matrices], axis=-1)
 
     def trace(pairs: slice) -> Connections:
         one, other = first[pairs], second[pairs]
         paths = links[one]
         onward = entries(links, other[row_numbers(paths)], paths.indices)
-        paths.data = paths.data / strengths.max() * onward / strengths[paths.indices]
+        paths.data = paths.data / (strengths.max() or 1) * onward / strengths[paths.indices]
         paths.eliminate_zeros()
         partners = strongest(paths, PARTNERS_NAMED)[0]
         through = (partners != NONE)[:, :, None]

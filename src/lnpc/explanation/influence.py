@@ -17,7 +17,8 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset, Part
-from lnpc.explanation.picking import row_numbers, strongest
+from lnpc.explanation.picking import strongest
+from lnpc.linalg.rows import row_numbers
 from lnpc.methods.ensemble import influence as kernel
 
 if TYPE_CHECKING:
@@ -76,6 +77,11 @@ class Influence:
             return 0
         passes = 5 if self.kind == "kernel" else 1
         return passes * (self.data.adjacency.nnz + 20 * len(self.data.proteins))
+
+    @property
+    def evidence_weights(self) -> Floats:
+        """The weight of each kind of evidence in the model. Those that learn none use the first alone."""
+        return self.arrays.get("evidence_weights", np.eye(len(self.data.evidence))[0])
 
     def strongest_on(self, rows: Ints) -> tuple[Ints, Floats]:
         """For each protein, the other annotated proteins of most influence, and their shares of it."""

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.linalg.rows import row_numbers
 
 NONE = -1
 
@@ -27,11 +28,6 @@ def strongest(matrix: Sparse, count: int) -> tuple[Ints, Floats]:
     columns, values = np.full((height, count), NONE, np.int32), np.zeros((height, count), np.float32)
     columns[cells], values[cells] = matrix.indices[positive[order]], sizes[order]
     return columns, values
-
-
-def row_numbers(matrix: Sparse) -> Ints:
-    """The row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
 def entries(matrix: Sparse, rows: Ints, columns: Ints) -> Any:

@@ -1,6 +1,5 @@
-"""`explain`: gather the evidence for one protein, from a run's folder or a `Prediction`."""
+"""Gather the evidence for one protein."""
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,9 +13,10 @@ from lnpc.base.threads import require_polars
 from lnpc.calibration.quality import HeldOutQuality
 from lnpc.core.dataset import Dataset, Part
 from lnpc.explanation.answer import Contributor, CorrelatedFunction, Explanation, SharedPartner, TermEvidence
-from lnpc.explanation.correlated import base_rates, correlated, held_functions, known_terms
+from lnpc.explanation.correlated import correlated, held_functions, known_terms
 from lnpc.explanation.evidence import connections, support
 from lnpc.explanation.influence import INFLUENTIAL, Influence, stored_evidence
+from lnpc.explanation.kinds import reasons
 from lnpc.explanation.lookup import find, find_protein
 from lnpc.explanation.picking import NONE
 from lnpc.prediction.result import Prediction
@@ -39,22 +39,8 @@ class _Subject:
     listed: Callable[[], pl.DataFrame]
 
 
-def explain(
-    run: Any, protein: str, term: str | None = None, *, top: int = 3, contributors: int = 6
-) -> Explanation:
-    """The evidence for a protein's best `top` predictions, or for one term. Nothing is refitted.
-
-    Args:
-        run: the folder that `lnpc predict` wrote, an opened `Run`, or a `Prediction`.
-        protein: an identifier or a symbol.
-        term: an identifier or a name.
-        contributors: how many of the annotated proteins behind each term to name.
-
-    >>> import lnpc
-    >>> result = lnpc.predict(lnpc.example(proteins=300, terms=12), "lnpc")
-    >>> [case.basis for case in explain(result, "SYN007", top=2).terms]
-    ['model', 'model']
-    """
+def explain_protein(run: Any, protein: str, term: str | None, top: int, contributors: int) -> Explanation:
+    """The work of `lnpc.explain`, for an opened `Run` or a `Prediction`."""
     require_polars()
     if top < 1 or not 1 <= contributors <= INFLUENTIAL:
         raise InputError(f"ask for at least one term, and for 1 to {INFLUENTIAL} contributors")
@@ -82,10 +68,6 @@ def explain(
 
 
 def _subject(run: Any, protein: str, top: int) -> _Subject:
-    if isinstance(run, str | os.PathLike):
-        from lnpc.runs import open_run
-
-        run = open_run(run)
     data = run.data
     row = find_protein(protein, data)
     common = {"data": data, "row": row, "has_evidence": run.has_evidence, "quality": run.quality}
@@ -119,7 +101,7 @@ def _best_terms(subject: _Subject, top: int) -> Ints:
 
 
 def _cases(subject: _Subject, part: Part, columns: Ints, count: int) -> list[TermEvidence]:
-    data, quality, rates = subject.data, subject.quality, base_rates(subject.data)
+    data, quality, rates = subject.data, subject.quality, subject.data.base_rates
     reached = bool(subject.has_evidence[part.aspect][subject.row])
     # Out of every label's reach a probability is the base rate, and the model has had no say in it.
     influence = Influence.stored_for(part, subject.stored) if reached else Influence(part.data)
@@ -140,6 +122,16 @@ def _cases(subject: _Subject, part: Part, columns: Ints, count: int) -> list[Ter
             partners_with_term=int(found.partners_with_term[place]),
             annotated_partners=int(found.annotated_partners[place]),
             correlated=others,
+            evidence=tuple(
+                sorted(
+                    (
+                        pair
+                        for pair in zip(data.evidence, found.kinds[place].tolist(), strict=True)
+                        if pair[1]
+                    ),
+                    key=lambda pair: -pair[1],
+                )
+            ),
         )
         for place, (column, others) in enumerate(zip(columns, _correlated(subject, columns), strict=True))
     ]
@@ -162,10 +154,11 @@ def _status(subject: _Subject, column: int, reached: bool) -> str:
 
 def _contributors(data: Dataset, row: int, others: Ints, shares: Floats) -> tuple[Contributor, ...]:
     def names(chosen: Mask) -> tuple[str, ...]:
-        return tuple(name for name, holds in zip(data.networks, chosen, strict=True) if holds)
+        return tuple(name for name, holds in zip(data.networks, chosen, strict=False) if holds)
 
     others = others[others != NONE]
-    routes = zip(others, shares, *connections(data, np.full(len(others), row), others), strict=False)
+    pairs = np.full(len(others), row), others
+    routes = zip(others, shares, reasons(data, *pairs), *connections(data, *pairs), strict=False)
     return tuple(
         Contributor(
             protein=data.proteins[other],
@@ -178,8 +171,9 @@ def _contributors(data: Dataset, row: int, others: Ints, shares: Floats) -> tupl
                 for partner, within in zip(partners, networks, strict=True)
                 if partner != NONE
             ),
+            reasons=words,
         )
-        for other, share, direct, shared, partners, networks in routes
+        for other, share, words, direct, shared, partners, networks in routes
     )
 
 

@@ -31,6 +31,7 @@ METHODS = {
     "naive": "null: the term's frequency",
     "degree": "null: the protein's degree",
 }
+NULLS = "naive", "degree"
 
 
 class Model(Protocol):

@@ -25,7 +25,7 @@ class Enrichment:
 
     def score(self, terms: slice) -> Floats:
         observed = _count_nearby(self.data.adjacency, self.data.members[terms], self.radius)
-        shares = self.data.term_frequencies[terms]
+        shares = self.data.base_rates[terms]
         return _chi_square(observed, self.annotated_nearby, shares, self.signed)
 
 

@@ -15,7 +15,7 @@ from scipy import sparse
 
 from lnpc.base.arrays import Floats, Sparse
 from lnpc.core.dataset import Dataset
-from lnpc.evidence.graph import Graph
+from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.jit import kernel
 
 

@@ -13,7 +13,7 @@ from lnpc.base.arrays import Floats
 from lnpc.base.errors import InputError
 from lnpc.base.threads import BLOCK
 from lnpc.core.dataset import Dataset
-from lnpc.evidence.graph import Graph
+from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.jit import kernel
 from lnpc.linalg.products import new_block
 

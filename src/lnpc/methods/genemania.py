@@ -10,7 +10,7 @@ from scipy import sparse
 
 from lnpc.base.arrays import Floats
 from lnpc.core.dataset import Dataset
-from lnpc.evidence.graph import Graph
+from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.products import new_block
 
@@ -23,7 +23,7 @@ class GaussianField:
     def score(self, terms: slice) -> Floats:
         # (I + L′)1 = 1, so solve for y + 1. Nearly all of y is −1, which would use up the tolerance.
         members = self.data.members[terms].tocoo()
-        shares = self.data.term_frequencies[terms]
+        shares = self.data.base_rates[terms]
         lifted = new_block(len(self.data.proteins))[:, : len(shares)]
         lifted[~self.data.annotated] = (2 * shares).astype(np.float32)
         lifted[members.col, members.row] = 2

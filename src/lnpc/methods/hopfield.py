@@ -12,7 +12,7 @@ import numpy as np
 
 from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.core.dataset import Dataset
-from lnpc.evidence.graph import Graph
+from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.jit import kernel
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lnpc.base.arrays import Floats, Sparse
 from lnpc.core.dataset import Dataset
-from lnpc.evidence.graph import Graph
+from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.products import new_block
 

@@ -11,9 +11,10 @@ from lnpc.core.dataset import Dataset
 @dataclass(frozen=True)
 class Frequencies:
     data: Dataset
+    is_held_out = True
 
     def score(self, terms: slice) -> Floats:
-        shares = self.data.term_frequencies[terms]
+        shares = self.data.base_rates[terms]
         return np.broadcast_to(shares.astype(np.float32), (len(self.data.proteins), len(shares)))
 
 

@@ -10,8 +10,7 @@ from pathlib import Path
 import requests
 import urllib3
 
-from lnpc import __version__
-from lnpc.base import progress
+from lnpc.base import __version__, progress
 from lnpc.base.errors import InputError
 
 PAUSES = (1.0, 3.0, 9.0)  # seconds before each further attempt

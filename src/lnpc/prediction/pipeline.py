@@ -1,6 +1,6 @@
 """`predict`: the one way from any method's scores to a `Prediction`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.special import expit
@@ -91,6 +91,7 @@ def _predict(
     probabilities[data.labels.nonzero()] = 1
     calls[(data.labels + data.stated).nonzero()] = False
 
+    fitted = tuple(zip(parts, models, strict=True))
     has_evidence = {aspect: np.zeros(len(calls), bool) for aspect in data.annotated_in}
     return Prediction(
         data=data,
@@ -102,8 +103,9 @@ def _predict(
         has_evidence=has_evidence | {part.aspect: reached_by_labels(part) for part in parts},
         expected_precision=expected_precision,
         quality=quality,
-        network_weights=_network_weights(data, parts, models),
-        models=tuple(zip(parts, models, strict=True)),
+        network_weights=_learned("network_weights", data.networks, fitted),
+        evidence_weights=_learned("evidence_weights", data.evidence, fitted),
+        models=fitted,
     )
 
 
@@ -136,15 +138,15 @@ def _estimate(
     if raw is not None:
         raw[:, columns] = scores
     least = boundaries.score_boundaries(boundary, scores, data)
-    drift = None if isinstance(model, SelfCalibrated) else hold_out(fit, data, seed, scores)
     if boundary != "f1":
         calls[:, columns] = boundaries.calls_by_score(boundary, scores, least)
-    if drift is None:
+    if isinstance(model, SelfCalibrated):
         in_parallel(
             lambda rows: expit(scores[rows], out=scores[rows]), blocks(len(scores), 1024), "Calibrating"
         )
     else:
-        drift.apply(scores, ~data.annotated)
+        if not getattr(model, "is_held_out", False):  # a null never sees a protein's own labels
+            hold_out(fit, data, seed, scores).apply(scores, ~data.annotated)
         calibrate(scores, data, reached_by_labels(part))
     if not isinstance(columns, slice):
         probabilities[:, columns] = scores
@@ -175,9 +177,11 @@ def _settle_calls(calls: Mask, data: Dataset, parts: Sequence[Part]) -> None:
         calls[np.ix_(~reached_by_labels(part), part.columns)] = False
 
 
-def _network_weights(data: Dataset, parts: Sequence[Part], models: Sequence[Model]) -> dict[str, float]:
-    """The models' weights, averaged over their terms; equal for methods that learn none."""
-    equal = np.full(len(data.networks), 1 / len(data.networks))
-    weights = [getattr(model, "network_weights", equal) for model in models]
-    mean = np.average(weights, axis=0, weights=[len(part.columns) for part in parts])
-    return dict(zip(data.networks, mean.tolist(), strict=True))
+def _learned(attribute: str, names: Iterable[str], models: Sequence[tuple[Part, Model]]) -> dict[str, float]:
+    """Shares that the models learned, averaged over their terms; equal for methods that learn none."""
+    totals = dict.fromkeys(names, 0.0)
+    for part, model in models:
+        weights = getattr(model, attribute, None) or dict.fromkeys(totals, 1)
+        for name, weight in weights.items():
+            totals[name] = totals.get(name, 0) + len(part.columns) * weight / sum(weights.values())
+    return {name: total / sum(totals.values()) for name, total in totals.items()}

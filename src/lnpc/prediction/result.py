@@ -30,12 +30,14 @@ class Prediction:
     calls: Mask
     """Known pairs, and those in `data.stated`, are not calls."""
     has_evidence: Mapping[str, Mask]
-    """For each aspect, the proteins that another protein's label can reach through the network."""
+    """For each aspect, the proteins that another protein's label can reach through some evidence."""
     expected_precision: float | None
     """The share of the calls for unannotated proteins that should be right; None if it is unknown."""
     quality: HeldOutQuality
     network_weights: Mapping[str, float]
     """Each network's share, summing to 1. Only the ensemble learns them."""
+    evidence_weights: Mapping[str, float]
+    """Likewise, each kind of evidence's share of the kernel."""
     models: tuple[tuple[Part, Model], ...]
 
     def __repr__(self) -> str:

@@ -6,7 +6,6 @@ import numpy as np
 
 from lnpc.base.arrays import Floats, Ints
 from lnpc.core.dataset import Dataset
-from lnpc.explanation.correlated import base_rates
 
 SHOWN = 20
 CANDIDATES = 400
@@ -37,7 +36,7 @@ def heat_map(data: Dataset) -> HeatMap | None:
 
 def _distinct_terms(data: Dataset) -> Ints:
     """All the terms if they are few; otherwise large ones, no two of which hold much the same proteins."""
-    sizes, rates = data.term_sizes, base_rates(data)
+    sizes, rates = data.term_sizes, data.base_rates
     if np.count_nonzero(sizes) <= SHOWN:
         return np.flatnonzero(sizes)
     candidates = np.argsort(np.where(rates > TOO_BROAD, rates, -rates), kind="stable")

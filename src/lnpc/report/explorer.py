@@ -7,9 +7,10 @@ import polars as pl
 
 from lnpc.base.arrays import Ints, Mask
 from lnpc.core.dataset import Dataset
-from lnpc.explanation.correlated import base_rates, correlated, held_functions, known_terms
+from lnpc.explanation.correlated import correlated, held_functions, known_terms
 from lnpc.explanation.evidence import PARTNERS_NAMED, Support, connections, support
 from lnpc.explanation.influence import Influence, stored_evidence
+from lnpc.explanation.kinds import reasons
 from lnpc.explanation.picking import NONE, entries
 from lnpc.prediction.result import Prediction
 from lnpc.report.page import names, pack, term_values, thousandths
@@ -48,7 +49,7 @@ def _ranked(data: Dataset, table: pl.DataFrame) -> pl.DataFrame:
     )
     aspects, aspect_of = np.unique(data.aspects, return_inverse=True)
     unannotated = ~np.stack([data.annotated_in[aspect] for aspect in aspects])[aspect_of[columns], rows]
-    bits = -np.log2(base_rates(data).clip(1e-6, 0.99))[columns]
+    bits = -np.log2(data.base_rates.clip(1e-6, 0.99))[columns]
     # Proteins of which nothing is known come first: they are what most readers open the page for.
     worth = table["probability"].to_numpy() * bits / table["rank"].to_numpy() * (1 + unannotated)
     return (
@@ -69,7 +70,7 @@ def _explorer(prediction: Prediction, chosen: pl.DataFrame) -> Explorer:
     others = correlated(
         data, held_functions(prediction.probabilities, proteins), protein_of, columns, CORRELATED
     )
-    routes, network_sets = _routes(data, rows, found.contributors)
+    routes, network_sets, words = _routes(data, rows, found.contributors)
     known = np.full((len(data.proteins), KNOWN), NONE)
     known[proteins] = known_terms(data, proteins, KNOWN)
     numbers = {
@@ -81,6 +82,7 @@ def _explorer(prediction: Prediction, chosen: pl.DataFrame) -> Explorer:
         "reached": reached,
         "fromModel": from_model,
         "share": thousandths(found.shares),
+        "kindShare": thousandths(found.kinds),
         "support": thousandths(found.total),
         "partnersWithTerm": found.partners_with_term,
         "annotatedPartners": found.annotated_partners,
@@ -98,8 +100,10 @@ def _explorer(prediction: Prediction, chosen: pl.DataFrame) -> Explorer:
         "proteins": names(data.proteins),
         "symbols": names(data.symbols),
         "aspects": data.aspects,
-        "baseRates": base_rates(data).round(6).tolist(),
+        "baseRates": data.base_rates.round(6).tolist(),
         "networkSets": network_sets if len(data.networks) > 1 else None,
+        "kinds": names(list(data.evidence)),
+        "reasons": words,
         "widths": {
             "route": CONTRIBUTORS,
             "correlated": CORRELATED,
@@ -116,7 +120,9 @@ def _support(
     """Each row's support; whether a label reaches it; whether it is the model's; and `context_only`."""
     stored, count, context_only = stored_evidence(prediction), len(rows), 0
     tables = np.full((count, CONTRIBUTORS), NONE), np.zeros((count, CONTRIBUTORS))
-    whole = Support(*tables, np.zeros(count), *np.zeros((2, count), int))
+    kinds = np.zeros((count, len(prediction.data.evidence)), np.float32)
+    partners_with_term, annotated_partners = np.zeros((2, count), int)
+    whole = Support(*tables, np.zeros(count), partners_with_term, annotated_partners, kinds)
     reached, from_model = np.zeros((2, count), bool)
     for part, _ in prediction.models:
         influence = Influence.stored_for(part, stored)
@@ -138,8 +144,8 @@ def _support(
     return whole, reached, from_model, context_only
 
 
-def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, Any], list[str]]:
-    """How proteins are joined to their contributors, once for each two, and the sets of networks named."""
+def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, Any], list[str], list[str]]:
+    """How proteins are joined to their contributors, once for each two; and the texts that this refers to."""
     size, named = len(data.proteins), contributors != NONE
     pairs, pair_of = np.unique((rows[:, None] * size + contributors)[named], return_inverse=True)
     route = np.full(contributors.shape, NONE)
@@ -147,15 +153,17 @@ def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, An
     first, second = np.divmod(pairs, size)
     found = connections(data, first, second)
     members = np.concatenate([found.direct[:, None], found.partner_networks], axis=1)
-    flat = members.reshape(-1, len(data.networks))
+    flat = members.reshape(-1, members.shape[2])
     packed = np.packbits(flat, axis=1)
     keys = packed.ravel() if packed.shape[1] == 1 else packed.view(f"S{packed.shape[1]}").ravel()
     _, examples, set_of = np.unique(keys, return_index=True, return_inverse=True)
     set_of = np.where(flat.any(axis=1), set_of, NONE).reshape(members.shape[:2])
     numbers = {"route": route, "contributor": second, "direct": set_of[:, 0], "shared": found.shared}
-    network_names = np.array(names(list(data.networks)))
+    network_names = np.array(names(list(data.networks) or [""]))
     sets = [", ".join(network_names[flat[example]]) for example in examples]
-    return numbers | {"partner": found.partners, "partnerNetworks": set_of[:, 1:]}, sets
+    texts = ["; ".join(f"{name}: {text}" for name, text in own) for own in reasons(data, first, second)]
+    words, numbers["reason"] = np.unique(np.array(texts, object), return_inverse=True)
+    return numbers | {"partner": found.partners, "partnerNetworks": set_of[:, 1:]}, sets, names(list(words))
 
 
 def _term_numbers(prediction: Prediction) -> dict[str, Any]:

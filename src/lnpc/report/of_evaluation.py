@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from lnpc.evaluation.nulls import NULLS
 from lnpc.evaluation.summary import reading_lines
-from lnpc.methods import METHODS
+from lnpc.methods import METHODS, NULLS
 from lnpc.report import plots
 from lnpc.report.page import pack, render, term_values, thousandths
 

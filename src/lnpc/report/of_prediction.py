@@ -6,15 +6,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lnpc.calibration.quality import HeldOutQuality
-from lnpc.evaluation.measures import FEW_LINKS, range_names
-from lnpc.explanation.correlated import base_rates
+from lnpc.calibration.quality import FEW_LINKS, HeldOutQuality
+from lnpc.evaluation.measures import range_names
 from lnpc.prediction.result import Prediction
 from lnpc.report import plots
 from lnpc.report.explorer import explorer
 from lnpc.report.page import render
-
-DEGREE_FLOORS = (0, 1, 3, 5, 10, 20, 50)
 
 LEAST_ANNOTATED = 30  # with fewer, the probabilities are too rough to vouch for
 
@@ -36,7 +33,7 @@ def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping
         expected_precision=prediction.expected_precision,
         confident_precision=_confident(quality, np.ones_like(few))[0],
         mean_precision=quality.average_precision[tested].mean() if tested.any() else None,
-        mean_chance=base_rates(data)[tested].mean() if tested.any() else None,
+        mean_chance=data.base_rates[tested].mean() if tested.any() else None,
         precision_recall=plots.precision_recall(
             {name: _curve(quality, group) for name, group in groups.items()}, "marked"
         ),
@@ -78,9 +75,8 @@ def _by_term(sizes: Any, average_precision: Any) -> plots.Plot:
 
 
 def _by_degree(quality: HeldOutQuality) -> plots.Plot:
-    groups = np.digitize(quality.degree_floors, DEGREE_FLOORS) - 1
-    names = enumerate(range_names(DEGREE_FLOORS).values())
-    rates = {name: _confident(quality, groups == group) for group, name in names}
+    names = range_names(tuple(quality.degree_floors)).items()
+    rates = {name: _confident(quality, quality.degree_floors == floor) for floor, name in names}
     rates = {name: (precision, recall) for name, (precision, recall) in rates.items() if recall is not None}
     x, y = plots.category_axis("Links of the protein", list(rates)), plots.share_axis("Share")
     series = {

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lnpc import __version__
+from lnpc.base import __version__
 from lnpc.base.wording import many
 from lnpc.core.dataset import Dataset
 from lnpc.explanation.answer import percent

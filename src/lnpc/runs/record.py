@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lnpc import __version__
+from lnpc.base import __version__
 from lnpc.base.errors import InputError
 from lnpc.base.threads import require_polars
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 RECORD = "run.json"
 FORMAT = "lnpc run"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _LIBRARIES = "numpy", "scipy", "numba", "polars", "scikit-learn"
 
@@ -77,10 +77,10 @@ def read_record(folder: str | os.PathLike[str]) -> dict[str, Any]:
         record = None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise InputError(f"{path} is not a record that lnpc wrote")
-    if record.get("format_version") != FORMAT_VERSION:
+    if record.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise InputError(
             f"{path} is in format {record.get('format_version')}, but lnpc {__version__} knows only "
-            f"format {FORMAT_VERSION}: upgrade lnpc"
+            f"formats up to {FORMAT_VERSION}: upgrade lnpc"
         )
     if not isinstance(record.get("outputs"), dict):
         raise InputError(f"{path} is damaged: it does not list the run's files")

@@ -96,6 +96,8 @@ def _record(prediction: Prediction, rows: Ints, options: Mapping[str, Any]) -> d
         "seed": prediction.seed,
         "options": options,
         "expected_precision": prediction.expected_precision,
+        "evidence": {name: type(kind).__name__ for name, kind in data.evidence.items()},
+        "evidence_weights": prediction.evidence_weights,
         "networks": list(data.networks),
         "network_weights": prediction.network_weights,
         "notes": list(dict.fromkeys(notes)),
@@ -125,7 +127,6 @@ def _call_counts(prediction: Prediction, rows: Ints) -> dict[str, Any]:
 
 
 def _term_table(prediction: Prediction) -> pl.DataFrame:
-    from lnpc.explanation.correlated import base_rates
 
     data, quality = prediction.data, prediction.quality
     return pl.DataFrame(
@@ -136,7 +137,7 @@ def _term_table(prediction: Prediction) -> pl.DataFrame:
             "known": data.term_sizes,
             "calls": np.count_nonzero(prediction.calls, axis=0),
             "average_precision": quality.average_precision,
-            "chance": base_rates(data),
+            "chance": data.base_rates,
             "precision": quality.precision,
             "recall": quality.recall,
         }

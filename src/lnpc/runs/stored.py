@@ -13,12 +13,13 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc.base.arrays import Floats, Mask, Sparse
+from lnpc.base.arrays import Floats, Mask, Sparse, packed, unpacked
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks
 from lnpc.calibration.quality import HeldOutQuality
-from lnpc.core.dataset import NO_SYNONYMS, Dataset
+from lnpc.core.dataset import NO_SYNONYMS, PAIRS, Dataset
 from lnpc.core.hierarchy import Hierarchy
+from lnpc.evidence import Evidence, Networks
 from lnpc.runs.archives import Arrays, reading, save_arrays
 from lnpc.runs.record import folder_at, read_record
 
@@ -55,7 +56,7 @@ def store(
     terms = {"term": data.terms, "term_name": data.term_names, "aspect": data.aspects}
     tables = {
         PROTEINS: pl.DataFrame(proteins),
-        TERMS: pl.DataFrame(terms, schema=dict.fromkeys(terms, pl.String)),
+        TERMS: pl.DataFrame(terms, schema=dict.fromkeys(terms, pl.String)).with_columns(broad=data.broad),
         PREDICTIONS: table,
         UNMATCHED: unmatched,
         SYNONYMS: data.synonyms,
@@ -89,22 +90,22 @@ class Run:
     def data(self) -> Dataset:
         """The data set that was predicted from."""
         proteins, terms = self._proteins, self._terms
-        n, k, provenance = len(proteins), len(terms), self._provenance()
+        k, provenance = len(terms), self._provenance()
         synonyms = self._table(SYNONYMS) if SYNONYMS in self.record["outputs"] else NO_SYNONYMS
         with reading(self.folder / MATRICES) as path, np.load(path) as arrays:
-            names = enumerate(self.record["networks"])
+            pairs = {name: unpacked(name, arrays, k) for name in PAIRS if f"{name}.indptr" in arrays}
+            ancestors = unpacked("ancestors", arrays, k) if "ancestors.indptr" in arrays else None
             return Dataset(
-                {name: _matrix(arrays, f"network{number}", n) for number, name in names},
-                _matrix(arrays, "labels", k),
+                None,
+                pairs.pop("labels"),
                 proteins["protein"].to_list(),
                 terms["term"].to_list(),
+                evidence=self._kinds(arrays),
                 aspects=terms["aspect"].to_list(),
                 annotated=self._masks("annotated:"),
-                excluded=_matrix(arrays, "excluded", k),
-                stated=_matrix(arrays, "stated", k),
-                hierarchy=Hierarchy(_matrix(arrays, "ancestors", k))
-                if "ancestors.indptr" in arrays
-                else None,
+                hierarchy=None if ancestors is None else Hierarchy(ancestors),
+                broad=terms.get_column("broad", default=None),
+                **pairs,
                 symbols=proteins["symbol"].to_list(),
                 term_names=terms["term_name"].to_list(),
                 synonyms=synonyms,
@@ -121,7 +122,7 @@ class Run:
     def calls(self) -> Sparse:
         """n × K: every call, also those of proteins that `--proteins` left out of the table."""
         with reading(self.folder / MATRICES) as path, np.load(path) as arrays:
-            return _matrix(arrays, "calls", len(self._terms))
+            return unpacked("calls", arrays, len(self._terms))
 
     @cached_property
     def has_evidence(self) -> Mapping[str, Mask]:
@@ -156,6 +157,17 @@ class Run:
     def _terms(self) -> pl.DataFrame:
         return self._table(TERMS)
 
+    def _kinds(self, arrays: Mapping[str, Any]) -> dict[str, Evidence]:
+        if self.record["format_version"] == 1:
+            own = {name: arrays[name] for name in arrays if name.startswith("network")}
+            return {"network": Networks.from_arrays(own | {"names": self.record["networks"]})}
+        kinds = {}
+        for number, (name, kind) in enumerate(self.record["evidence"].items()):
+            own = {key.partition(".")[2]: arrays[key] for key in arrays if key.startswith(f"{number}.")}
+            # A user's own kind opens as plain neighbours where its class has not been imported.
+            kinds[name] = Evidence.kinds.get(kind, Evidence).from_arrays(own)
+        return kinds
+
     def _masks(self, prefix: str) -> dict[str, Mask]:
         columns = self._proteins.select(pl.selectors.starts_with(prefix))
         return {column.name.removeprefix(prefix): column.to_numpy() for column in columns}
@@ -186,25 +198,14 @@ def _in_steps(probabilities: Floats) -> pl.DataFrame:
 
 
 def _matrices(prediction: Prediction) -> dict[str, Any]:
-    """The sparse matrices as the arrays of their compressed rows. Each link is kept once."""
+    """The labels and calls as compressed rows, and each kind of evidence after its number."""
     data = prediction.data
-    pairs = {"labels": data.labels, "excluded": data.excluded, "stated": data.stated}
-    pairs["calls"] = sparse.csr_array(prediction.calls)
+    pairs = {name: getattr(data, name) for name in PAIRS} | {"calls": sparse.csr_array(prediction.calls)}
     if data.hierarchy is not None:
         pairs["ancestors"] = data.hierarchy.ancestors
-    networks = {
-        f"network{number}": sparse.triu(matrix, format="csr")
-        for number, matrix in enumerate(data.networks.values())
-    }
-    arrays = {f"{name}.data": matrix.data for name, matrix in networks.items()}
-    for name, matrix in (pairs | networks).items():
-        arrays |= {f"{name}.indptr": matrix.indptr, f"{name}.indices": matrix.indices}
+    arrays: dict[str, Any] = {}
+    for name, matrix in pairs.items():
+        arrays |= packed(name, matrix.astype(bool))
+    for number, kind in enumerate(data.evidence.values()):
+        arrays |= {f"{number}.{name}": array for name, array in kind.arrays().items()}
     return arrays
-
-
-def _matrix(arrays: Mapping[str, Any], name: str, columns: int) -> Sparse:
-    indptr, indices = arrays[f"{name}.indptr"], arrays[f"{name}.indices"]
-    values = arrays.get(f"{name}.data", np.ones(len(indices), bool))
-    matrix = sparse.csr_array((values, indices, indptr), shape=(len(indptr) - 1, columns))
-    matrix.check_format()  # compiled code trusts the indices
-    return matrix

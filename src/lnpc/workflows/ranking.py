@@ -106,8 +106,7 @@ def check_settings(folds: int, seed: int) -> None:
 def gene_list(data: Dataset, rows: Ints) -> Dataset:
     """The same networks with one term, which these proteins have. All others are its background."""
     labels = sparse.csr_array((np.ones(len(rows)), (rows, np.zeros_like(rows))), (len(data.proteins), 1))
-    named = {"symbols": data.symbols, "dubious": data.dubious, "provenance": data.provenance}
-    return Dataset(data.graph, labels, data.proteins, ["gene list"], **named)  # type: ignore[arg-type]
+    return data.with_labels(labels, ["gene list"])
 
 
 def _named(data: Dataset, rows: Ints) -> pl.DataFrame:

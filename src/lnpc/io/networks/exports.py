@@ -11,12 +11,12 @@ _CYTOSCAPE_EDGE = r"^(.+?) \([^()]+\) (.+)$"
 
 
 def made_plain(table: Table) -> Table:
-    for mend in (_from_networkx, _from_cytoscape, _from_pandas):
+    for mend in (_from_evidencex, _from_cytoscape, _from_pandas):
         table = mend(table)
     return table
 
 
-def _from_networkx(table: Table) -> Table:
+def _from_evidencex(table: Table) -> Table:
     """`write_edgelist` ends each row with a dictionary, as in `A B {'weight': 0.5}`."""
     if table.columns[:3] != [0, 1, 2] or table.share(2, r"^\{") < 1:
         return table

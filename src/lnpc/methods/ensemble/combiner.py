@@ -1,7 +1,6 @@
 """The combiner: one small network, shared by all terms, from many kinds of evidence to log-odds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
@@ -9,6 +8,7 @@ from scipy.special import expit
 from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.threads import BLOCK, blocks, in_parallel
+from lnpc.evidence import NamedFeatures
 from lnpc.linalg.perceptron import Perceptron
 from lnpc.linalg.products import as_block, new_block
 
@@ -21,23 +21,14 @@ PAIR_PENALTY, PROTEIN_PENALTY = 6.0, 200.0
 ROWS_AT_ONCE = 1024  # so that their features stay in the processor's cache
 
 
-@dataclass
-class Features:
-    """What one source says of some proteins and a block of terms, in float32 numbers of order one."""
-
-    of_pairs: Sequence[Floats] = ()
-    of_proteins: Sequence[Floats] = ()
-    of_terms: Sequence[Floats] = ()
-
-
-class Evidence:
+class Inputs:
     """A first estimate of the log-odds, and the features by which the combiner corrects it."""
 
-    def __init__(self, log_odds: Floats, sources: Sequence[Features]) -> None:
+    def __init__(self, log_odds: Floats, sources: Sequence[NamedFeatures]) -> None:
         self.log_odds = log_odds
-        self.of_pairs = [feature for source in sources for feature in source.of_pairs]
-        self.of_proteins = [feature for source in sources for feature in source.of_proteins]
-        self.of_terms = [feature for source in sources for feature in source.of_terms]
+        self.of_pairs = [feature for source in sources for feature in source.of_pairs.values()]
+        self.of_proteins = [feature for source in sources for feature in source.of_proteins.values()]
+        self.of_terms = [feature for source in sources for feature in source.of_terms.values()]
 
     def at(self, rows: Ints, terms: Ints) -> Floats:
         """Pairs × features."""
@@ -59,7 +50,7 @@ class Combiner:
     """Trained over folds of proteins, so that no protein is judged by a network that saw its labels.
 
     Args:
-        evidence: the features for any block of terms.
+        inputs: the features for any block of terms.
         truth: terms × rows, the pairs to predict.
         training: the rows to learn from. The others get the mean of all the folds' networks.
         settled: terms × rows, pairs to leave out.
@@ -67,7 +58,7 @@ class Combiner:
 
     def __init__(
         self,
-        evidence: Callable[[Ints], Evidence],
+        inputs: Callable[[Ints], Inputs],
         truth: Sparse,
         training: Mask,
         seed: int,
@@ -77,7 +68,7 @@ class Combiner:
         self._folds = np.full(len(training), -1)
         self._folds[random.permutation(np.flatnonzero(training))] = np.arange(training.sum()) % FOLDS
         terms = np.sort(random.permutation(truth.shape[0])[: max(LEAST_TERMS, MOST_PAIRS // len(training))])
-        rows, *examples = _draw_examples(evidence, truth, training, settled, terms, random)
+        rows, *examples = _draw_examples(inputs, truth, training, settled, terms, random)
         self._networks = []
         with progress.step("Training the combiner", FOLDS) as advance:
             for fold in range(FOLDS):
@@ -86,12 +77,12 @@ class Combiner:
                 self._networks.append(Perceptron(features, targets, offsets, float(penalty), seed + fold))
                 advance()
 
-    def log_odds(self, evidence: Evidence) -> Floats:
+    def log_odds(self, inputs: Inputs) -> Floats:
         total = new_block(len(self._folds))
-        result = total[:, : evidence.log_odds.shape[1]]
-        result[:] = evidence.log_odds
+        result = total[:, : inputs.log_odds.shape[1]]
+        result[:] = inputs.log_odds
         for rows in blocks(len(total), ROWS_AT_ONCE):
-            features, folds = evidence.as_blocks(rows), self._folds[rows]
+            features, folds = inputs.as_blocks(rows), self._folds[rows]
             for fold, network in enumerate(self._networks):
                 network.add_to(total[rows], np.flatnonzero(folds == fold), 1.0, *features)
                 network.add_to(total[rows], np.flatnonzero(folds < 0), 1 / FOLDS, *features)
@@ -99,7 +90,7 @@ class Combiner:
 
 
 def _draw_examples(
-    evidence: Callable[[Ints], Evidence],
+    inputs: Callable[[Ints], Inputs],
     truth: Sparse,
     training: Mask,
     settled: Sparse | None,
@@ -119,7 +110,7 @@ def _draw_examples(
 
     def draw(task: tuple[slice, np.random.Generator]) -> list[np.ndarray]:
         block, random = task
-        found = evidence(terms[block])
+        found = inputs(terms[block])
         targets = truth[terms[block]].T.toarray(order="C")
         if_negative = np.minimum(
             positive_rates[block], negative_scales[block] * (expit(found.log_odds) + floors[block])

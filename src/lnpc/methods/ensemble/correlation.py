@@ -3,24 +3,24 @@
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Floats
+from lnpc.base.arrays import Floats, Ints
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
+from lnpc.evidence.protocol import NamedFeatures, enrichment
 from lnpc.linalg.products import multiply
 from lnpc.linalg.spectra import leading_eigenpairs
-from lnpc.methods.ensemble.combiner import Features
 
-THEMES = 128
+COMPONENTS = 128  # enough for the broad structure of GO, and cheap to apply to every pair
 
 
 class Correlation:
-    """Sums up each protein's estimates as a few themes, the principal components of the labels.
+    """Sums up each protein's estimates as a few principal components of the labels.
 
-    Each term is then regressed twice: on the themes of the annotated proteins' true labels, and on those
-    of their estimates. Either is applied to a protein's estimated themes.
+    Each term is then regressed twice: on the components of the annotated proteins' true labels, and on those
+    of their estimates. Either is applied to a protein's estimated components.
     """
 
-    def __init__(self, data: Dataset, lifts: Floats, rates: Floats) -> None:
+    def __init__(self, data: Dataset, centred_scores: Floats, rates: Floats) -> None:
         self._rows = np.flatnonzero(data.annotated)
         scales = (rates + 5 / len(self._rows)) ** -0.25  # between raw counts and equal weight for each term
         labels = data.labels[self._rows] @ sparse.diags_array(scales, format="csr")
@@ -30,42 +30,53 @@ class Correlation:
             return multiply(labels, basis) - means @ basis
 
         def covariance(basis: Floats) -> Floats:
-            themes = project(basis)
-            return multiply(members, themes) - np.outer(means, themes.sum(axis=0))
+            components = project(basis)
+            return multiply(members, components) - np.outer(means, components.sum(axis=0))
 
-        variances, basis = leading_eigenpairs(covariance, len(rates), THEMES)
+        variances, basis = leading_eigenpairs(covariance, len(rates), COMPONENTS)
         basis = basis.astype(np.float32)
         weighted = basis * scales[:, None]
         self._estimated = np.vstack(
             in_parallel(
-                lambda rows: lifts[rows] @ weighted, blocks(len(lifts), 2048), "Correlating functions"
+                lambda rows: centred_scores[rows] @ weighted,
+                blocks(len(centred_scores), 2048),
+                "Correlating functions",
             )
         )
         own = self._estimated[self._rows]
         self._regressions = [
             _Regression(project(basis), own, variances[:21][-1]),
-            _Regression(own, own, np.square(own).sum() / THEMES),
+            _Regression(own, own, np.square(own).sum() / COMPONENTS),
         ]
 
-    def __call__(self, labels: Floats, rates: Floats) -> Features:
+    def __call__(self, labels: Floats, rates: Floats) -> NamedFeatures:
         centred = labels[self._rows] - rates
-        lifts = []
-        for regression in self._regressions:
-            coefficients = regression.projector.T @ centred
-            lifts.append(self._estimated @ coefficients)
-            lifts[-1][self._rows] -= regression.own_share * (centred - regression.themes @ coefficients)
-        return Features([np.arcsinh((lift + rates) / (rates + 1e-3)) for lift in lifts] + [lifts[-1]])
+        by_labels, by_estimates = (
+            regression(centred, self._estimated, self._rows) for regression in self._regressions
+        )
+        of_pairs = {
+            "correlation of labels": enrichment(by_labels + rates, rates),
+            "correlation of estimates": enrichment(by_estimates + rates, rates),
+            "the same, centred": by_estimates,
+        }
+        return NamedFeatures(of_pairs)
 
 
 class _Regression:
-    """Ridge regression on `themes`. `own_share` of its residual takes a protein out of its own estimate."""
+    """A ridge regression. `own_share` of its residual takes a protein out of its own estimate."""
 
-    def __init__(self, themes: Floats, applied_to: Floats, penalty: float) -> None:
-        gram = (themes.T @ themes).astype(np.float64)
+    def __init__(self, components: Floats, applied_to: Floats, penalty: float) -> None:
+        gram = (components.T @ components).astype(np.float64)
         gram += max(penalty, 0.01 * gram.trace() / len(gram), 1.0) * np.eye(len(gram))
-        self.themes = themes
-        self.projector = themes @ np.linalg.inv(gram).astype(np.float32)
-        leverage = np.einsum("ij,ij->i", self.projector, themes)
+        self.components = components
+        self.projector = components @ np.linalg.inv(gram).astype(np.float32)
+        leverage = np.einsum("ij,ij->i", self.projector, components)
         self.own_share = (np.einsum("ij,ij->i", self.projector, applied_to) / np.maximum(1 - leverage, 0.01))[
             :, None
         ]
+
+    def __call__(self, centred: Floats, estimated: Floats, rows: Ints) -> Floats:
+        coefficients = self.projector.T @ centred
+        result = estimated @ coefficients
+        result[rows] -= self.own_share * (centred - self.components @ coefficients)
+        return result

@@ -12,9 +12,12 @@ from lnpc.core.dataset import Dataset
 
 def stored(model: Any) -> dict[str, Any]:
     """The arrays from which `influence_on` answers without the fitted model."""
+    arrays = {
+        "evidence_weights": np.array([model.evidence_weights.get(name, 0) for name in model.data.evidence])
+    }
     if (strongest := model.strongest) is None:
-        return {"network_weights": model.network_weights}
-    return {"starts": strongest.indptr, "sources": strongest.indices, "weights": strongest.data}
+        return arrays | {"network_weights": np.array(list(model.network_weights.values()))}
+    return arrays | {"starts": strongest.indptr, "sources": strongest.indices, "weights": strongest.data}
 
 
 def influence_on(arrays: Mapping[str, Any], data: Dataset, rows: Ints) -> Sparse:
@@ -30,10 +33,10 @@ def _solved(network_weights: Any, data: Dataset, rows: Ints) -> Sparse:
     from lnpc.linalg.cg import solve
     from lnpc.linalg.neighbours import strongest_entries
     from lnpc.linalg.products import multiply
-    from lnpc.methods.ensemble.networks import Networks
+    from lnpc.methods.ensemble.mixture import Mixture
     from lnpc.methods.ensemble.ridge import SPARSE_TOLERANCE, STRONGEST, sparse_system
 
-    factor = Networks(data.graph, data.annotated, network_weights).sure_factor
+    factor = Mixture(data, 0, network_weights).factor
     known = sparse.diags_array(data.annotated, dtype=np.float32, format="csr") @ factor
     system = sparse_system(known)
 

@@ -1,4 +1,4 @@
-"""Kernel ridge regression of the labels on interaction profiles: the ensemble's main evidence.
+"""Kernel ridge regression of the labels on all the evidence: the ensemble's first estimate.
 
 Either way of computing it gives protein i the estimate p + Σⱼ hᵢⱼ(yⱼ − p) over the annotated proteins
 j ≠ i, where p is the term's base rate.
@@ -12,16 +12,14 @@ from scipy import sparse
 from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.threads import BLOCK, blocks, in_parallel
-from lnpc.calibration.curves import base_rates
-from lnpc.calibration.heldout import INNER_FOLDS, inner_folds
 from lnpc.core import capacity
 from lnpc.core.dataset import Dataset
-from lnpc.evidence.graph import Graph
+from lnpc.core.hiding import INNER_FOLDS, inner_folds
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.neighbours import strongest_entries
 from lnpc.linalg.products import multiply
 from lnpc.linalg.sweep import sweep
-from lnpc.methods.ensemble.networks import Networks
+from lnpc.methods.ensemble.mixture import Mixture
 
 PENALTY = 1.7
 SPARSE_PENALTY = 1.0
@@ -35,9 +33,9 @@ FREE_WORK, WORK_PER_TERM = 4e11, 2e10
 
 @dataclass(frozen=True)
 class Ridge:
-    lifts: Floats
+    centred_scores: Floats
     """n × K: the estimate less the base rate. No protein's own labels enter its row."""
-    traits: list[Floats]
+    of_proteins: dict[str, Floats]
     """What the fit says of how well each protein is determined."""
     strongest: Sparse | None
     """n × n: each protein's largest hᵢⱼ, where they were all computed."""
@@ -50,20 +48,24 @@ def suits_exact(data: Dataset) -> bool:
     return 4 * n * m <= room and n * m * m <= FREE_WORK + WORK_PER_TERM * k
 
 
-def exact_ridge(data: Dataset, networks: Networks) -> Ridge:
+def exact_ridge(data: Dataset, mixture: Mixture) -> Ridge:
     """The whole kernel, inverted once for all terms."""
-    # Gene lists all have the same background, so on one network they share the inversion too.
-    shared = data.annotated.all() and len(data.networks) == 1 and len(data.proteins) <= MOST_KEPT_PROTEINS
-    weights = data.graph.derived(_weights_among_all) if shared else _Weights(networks, data.annotated)
-    members, rates = data.members[:, np.flatnonzero(data.annotated)], base_rates(data).astype(np.float32)
-    lifts = np.empty(data.labels.shape, np.float32)
+    # Gene lists all have the same background, so where nothing is learned they share the inversion too.
+    shared = data.annotated.all() and mixture.is_fixed and len(data.proteins) <= MOST_KEPT_PROTEINS
+    if shared:
+        weights = mixture.kept(lambda: _Weights(mixture, data.annotated))
+    else:
+        weights = _Weights(mixture, data.annotated)
+    members, rates = data.members[:, np.flatnonzero(data.annotated)], data.priors
+    centred_scores = np.empty(data.labels.shape, np.float32)
 
     def estimate(rows: slice) -> None:
         sums = multiply(members, weights.matrix[weights.row_of[rows]].T).T
-        lifts[rows] = sums - weights.totals[rows, None] * rates
+        centred_scores[rows] = sums - weights.totals[rows, None] * rates
 
-    in_parallel(estimate, blocks(len(lifts)), "Estimating")
-    return Ridge(lifts, [weights.totals, np.log(weights.squares + 1e-4)], weights.strongest)
+    in_parallel(estimate, blocks(len(centred_scores)), "Estimating")
+    of_proteins = {"total weight": weights.totals, "variance": np.log(weights.squares + 1e-4)}
+    return Ridge(centred_scores, of_proteins, weights.strongest)
 
 
 class _Weights:
@@ -72,19 +74,18 @@ class _Weights:
     With A = (K + λI)⁻¹, an annotated protein's leave-one-out weights are −Aᵢⱼ/Aᵢᵢ: exact, and free.
     """
 
-    def __init__(self, networks: Networks, annotated: Mask) -> None:
-        n, m, others = len(annotated), int(annotated.sum()), np.flatnonzero(~annotated)
-        _, firsts, twins = np.unique(networks.fingerprints()[others], return_index=True, return_inverse=True)
-        order = np.append(np.flatnonzero(annotated), others[firsts]).astype(np.int32)
-        self.row_of = np.cumsum(annotated) - 1
-        self.row_of[others] = m + twins
-        self.matrix = matrix = np.empty((len(order), m), np.float32)
-        kernel = networks.kernel()
+    def __init__(self, mixture: Mixture, annotated: Mask) -> None:
+        n, m = len(annotated), int(annotated.sum())
+        order = np.argsort(~annotated, kind="stable").astype(np.int32)
+        matrix = np.empty((n, m), np.float32)
 
         def fill(columns: slice) -> None:
-            matrix[:, columns] = kernel(order[columns])[order]
+            matrix[:, columns] = mixture.kernel(order[columns])[order]
 
         in_parallel(fill, blocks(m), "Building the kernel")
+        distinct, twins = _drop_repeats(matrix[m:])
+        self.row_of = np.append(np.arange(m), m + twins)[order.argsort()]
+        self.matrix = matrix = matrix[: m + distinct]
         matrix[np.diag_indices(m)] += PENALTY
         sweep(matrix)
         matrix[:m] /= -matrix.diagonal().copy()[:, None]
@@ -92,21 +93,26 @@ class _Weights:
 
         self.totals, self.squares = matrix.sum(axis=1)[self.row_of], np.vecdot(matrix, matrix)[self.row_of]
         pieces = in_parallel(
-            lambda rows: strongest_entries(matrix[rows], STRONGEST), blocks(len(order)), "Estimating"
+            lambda rows: strongest_entries(matrix[rows], STRONGEST), blocks(len(matrix)), "Estimating"
         )
         best = sparse.vstack(pieces, format="csr")[self.row_of]
         self.strongest = sparse.csr_array((best.data, order[best.indices], best.indptr), (n, n))
 
 
-def _weights_among_all(graph: Graph) -> _Weights:
-    everyone = np.ones(graph.size, bool)
-    return _Weights(Networks(graph, everyone, np.ones(1)), everyone)
+def _drop_repeats(rows: Floats) -> tuple[int, Ints]:
+    """Move one of each set of equal rows to the top. Returns their number, and where each row went."""
+    probes = np.random.default_rng(0).standard_normal((rows.shape[1], 3))
+    sums = np.vstack([np.zeros((0, 3)), *(rows[block] @ probes for block in blocks(len(rows)))])
+    _, firsts, twins = np.unique(sums.round(4), axis=0, return_index=True, return_inverse=True)
+    for place, row in enumerate(np.sort(firsts)):
+        rows[place] = rows[row]
+    return len(firsts), firsts.argsort().argsort()[twins]
 
 
-def sparse_ridge(data: Dataset, networks: Networks, seed: int) -> Ridge:
+def sparse_ridge(data: Dataset, mixture: Mixture, seed: int) -> Ridge:
     """K₁ alone, by conjugate gradients on its sparse factor, with inner folds: linear in the links."""
-    lifts, rates = np.empty(data.labels.shape, np.float32), base_rates(data).astype(np.float32)
-    factor = networks.sure_factor
+    centred_scores, rates = np.empty(data.labels.shape, np.float32), data.priors
+    factor = mixture.factor
 
     def estimate(rows: Ints) -> None:
         training = np.setdiff1d(np.flatnonzero(data.annotated), rows)
@@ -115,7 +121,7 @@ def sparse_ridge(data: Dataset, networks: Networks, seed: int) -> Ridge:
 
         def write(terms: slice) -> None:
             duals = solve(system, data.label_block(terms)[training] - rates[terms], SPARSE_TOLERANCE)
-            lifts[rows, terms] = multiply(wanted, multiply(spread, duals))
+            centred_scores[rows, terms] = multiply(wanted, multiply(spread, duals))
 
         in_parallel(write, blocks(len(rates)), "Estimating")
 
@@ -126,7 +132,7 @@ def sparse_ridge(data: Dataset, networks: Networks, seed: int) -> Ridge:
         for rows in groups:
             estimate(rows)
             advance()
-    return Ridge(lifts, [], None)
+    return Ridge(centred_scores, {}, None)
 
 
 def sparse_system(factor: Sparse) -> System:

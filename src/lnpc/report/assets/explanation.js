@@ -19,7 +19,7 @@ class Explanation {
         networks: data.partnerNetworks[at],
       }));
       const [protein, direct, shared] = [data.contributor[route], data.direct[route], data.shared[route]];
-      return { protein, direct, shared, through, share: data.share[place] };
+      return { protein, direct, shared, through, share: data.share[place], reason: data.reasons[data.reason[route]] };
     });
   }
 
@@ -80,17 +80,25 @@ class Explanation {
     return [
       picture,
       html("ul", { class: "legend" }, keys.map(([kind, text]) => html("li", {}, html("i", { class: kind }), text))),
+      data.kinds.length > 1 && html("p", { class: "kinds" }, `Evidence: ${this.kinds(row)}.`),
       html("h4", {}, caption),
       html("table", { class: "contributors" }, html("tbody", {}, routes.map(line))),
     ];
   }
 
-  wayOf({ direct, shared, through }) {
+  /** The kinds of evidence behind a row, with their shares, strongest first. */
+  kinds(row) {
+    const { kinds, kindShare } = this.data;
+    const shares = kinds.map((name, kind) => [name, kindShare[row * kinds.length + kind]]).filter(([, share]) => share);
+    return shares.sort((a, b) => b[1] - a[1]).map(([name, share]) => `${name} ${percent(share)}`).join(", ");
+  }
+
+  wayOf({ direct, shared, through, reason }) {
     const within = (set) => (this.data.networkSets ? ` [${this.data.networkSets[set]}]` : "");
     const partners = through.map((partner) => this.proteins.label(partner.protein) + within(partner.networks));
     const others = shared > through.length ? ` and ${number(shared - through.length)} more` : "";
     const ways = [direct !== NONE && `direct${within(direct)}`, shared && `through ${partners.join(", ")}${others}`];
-    return ways.filter(Boolean).join("; ") || "more than two links away";
+    return [...ways, reason].filter(Boolean).join("; ") || "only distantly alike";
   }
 
   correlated(row) {

@@ -4,11 +4,13 @@ import numpy as np
 from scipy import sparse
 
 from lnpc.base.arrays import Floats, Ints, Sparse
-from lnpc.evidence.graph import Graph
+from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.neighbours import gram_summary
 from lnpc.linalg.products import multiply
+from lnpc.linalg.rows import reciprocal, unit_rows
 
-NEAREST = 32
+NEAREST = 32  # neighbours by profile that get a vote; further ones add nothing
+HUB_DAMPING = -0.25  # a shared hub says less than a shared partner with few links
 
 
 class Profiles:
@@ -22,20 +24,20 @@ class Profiles:
         self.links: Sparse = (network / (network.data.mean() if network.nnz else 1)).astype(np.float32)
         self.linked = np.diff(network.indptr) > 0
         closed = self.links + sparse.diags_array(self.linked, dtype=np.float32, format="csr")
-        closed.data *= closed.sum(axis=1)[closed.indices] ** -0.25
-        self.factor = scale_rows(closed, _inverse(np.sqrt(closed.power(2).sum(axis=1))))
+        closed.data *= closed.sum(axis=1)[closed.indices] ** HUB_DAMPING
+        self.factor = unit_rows(closed)
 
 
-class Likeness:
+class Kernel:
     """What it takes a comparison of all the profiles to know."""
 
     def __init__(self, profiles: Profiles) -> None:
         self._factor, self._transposed = profiles.factor, profiles.factor.T.tocsr()
         self.nearest, lengths = gram_summary(self._factor, NEAREST)
         """The largest entries of K₁ for each protein, itself apart."""
-        self._inverse_lengths = _inverse(lengths)
+        self._inverse_lengths = reciprocal(lengths)
 
-    def kernel_columns(self, proteins: Ints) -> Floats:
+    def columns(self, proteins: Ints) -> Floats:
         """Columns of K₁ + K₁∘K₁ + ½·K₂∘K₂, for up to a block of proteins."""
         first = multiply(self._factor, self._factor[proteins].T.toarray(order="C"))
         second = multiply(self._factor, multiply(self._transposed, first))
@@ -47,15 +49,5 @@ def profiles_of(graph: Graph) -> list[Profiles]:
     return [Profiles(network) for network in graph.networks.values()]
 
 
-def likenesses_of(graph: Graph) -> list[Likeness]:
-    return [Likeness(profiles) for profiles in graph.derived(profiles_of)]
-
-
-def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
-    scaled = matrix.astype(np.float32)
-    scaled.data *= np.repeat(factors, np.diff(matrix.indptr))
-    return scaled
-
-
-def _inverse(values: Floats) -> Floats:
-    return np.divide(1, values, out=np.zeros_like(values), where=values > 0)
+def kernels_of(graph: Graph) -> list[Kernel]:
+    return [Kernel(profiles) for profiles in graph.derived(profiles_of)]

@@ -14,7 +14,6 @@ from lnpc.evaluation import intervals
 from lnpc.evaluation.ancestry import information_accretion
 from lnpc.evaluation.held_out import write_scores
 from lnpc.evaluation.measures import answers_to
-from lnpc.evaluation.nulls import NULLS, null_answers
 from lnpc.evaluation.result import Evaluation
 from lnpc.evaluation.tally import Tally
 from lnpc.evaluation.trials import SOME_EARLIER_LABEL, Trial
@@ -24,7 +23,7 @@ from lnpc.prediction.pipeline import predict_with_scores
 CALLED_FROM = 0.5  # another tool's file has no calls
 
 
-class Contest:
+class Comparison:
     """The trials that every method faces, and what has been measured so far."""
 
     def __init__(self, data: Dataset, trials: list[Trial], seed: int, boundaries: dict[str, str]) -> None:
@@ -84,8 +83,6 @@ class Contest:
             given = [case.cut(fit).astype(np.float32) for case in trial.cases]
             return [(scores, scores, scores >= CALLED_FROM) for scores in given]
         training, boundary = self.data.hide(trial.hidden), self.boundaries[name]
-        if fit in NULLS.values() and boundary == "f1":
-            return [null_answers(fit, training, case) for case in trial.cases]
         new_functions = any(case.cohort == SOME_EARLIER_LABEL for case in trial.cases)
         prediction, scores = predict_with_scores(
             training, fit, boundary=boundary, seed=self.seed, new_functions=new_functions

@@ -1,4 +1,4 @@
-"""The label-free half of a data set, shared by all its folds."""
+"""The networks of a data set as matrices, with what its folds can share."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -11,18 +11,20 @@ from scipy import sparse
 
 from lnpc.base.arrays import Ints, Sparse
 from lnpc.base.errors import InputError
+from lnpc.linalg.rows import frozen
 
 Derived = TypeVar("Derived")
 
 
 class Graph:
-    """Named networks over the same proteins: symmetric, with positive weights and no self-links."""
+    """Named networks over the same proteins: symmetric, with positive weights and no self-links.
 
-    def __init__(self, networks: Mapping[str, Any]) -> None:
-        if not networks:
-            raise InputError("at least one network is needed")
+    `size` is the number of proteins where there is no network.
+    """
+
+    def __init__(self, networks: Mapping[str, Any], size: int) -> None:
         cleaned = {name: _undirected(name, matrix) for name, matrix in networks.items()}
-        sizes = sorted({matrix.shape[0] for matrix in cleaned.values()})
+        sizes = sorted({matrix.shape[0] for matrix in cleaned.values()}) or [size]
         if len(sizes) > 1:
             raise InputError(f"the networks must be aligned on the same proteins, but have {sizes} rows")
         self.networks: Mapping[str, Sparse] = MappingProxyType(cleaned)
@@ -31,14 +33,14 @@ class Graph:
         self._lock = RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Graph, (dict(self.networks),)
+        return Graph, (dict(self.networks), self.size)
 
     @cached_property
     def adjacency(self) -> Sparse:
         """The one network, or the sum of several scaled to equal total weight."""
         linked = [matrix for matrix in self.networks.values() if matrix.nnz]
         if len(linked) < 2:
-            return (linked or list(self.networks.values()))[0]
+            return linked[0] if linked else frozen(sparse.csr_array((self.size, self.size)))
         mean_total = np.mean([matrix.sum() for matrix in linked])
         scaled = [matrix * (mean_total / matrix.sum()) for matrix in linked]
         return frozen(sum(scaled[1:], scaled[0]))
@@ -62,15 +64,6 @@ class Graph:
             if compute not in self._derived:
                 self._derived[compute] = compute(self)
             return self._derived[compute]
-
-
-def frozen(matrix: Sparse) -> Sparse:
-    """Put a matrix in canonical form and make it read-only."""
-    matrix.sum_duplicates()
-    matrix.eliminate_zeros()
-    matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix, np.int32)
-    matrix.data.flags.writeable = False
-    return matrix
 
 
 def _undirected(name: str, given: Any) -> Sparse:

@@ -1,0 +1,159 @@
+"""What a kind of evidence must offer. The rest of lnpc asks for nothing else, and knows no kind by name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse, packed, unpacked
+from lnpc.base.errors import InputError
+from lnpc.linalg.products import multiply
+from lnpc.linalg.rows import row_products, unit_rows
+
+RARE = 1e-3  # added to a base rate before dividing by it, so that the rarest terms stay in range
+VOTE_POWER = 3  # of the similarity, so that the closest neighbours lead a vote
+VOTE_PRIOR = 1e-3  # the weight of the base rate in a vote
+
+
+class Training(NamedTuple):
+    """All that a kind of evidence may know of the labels."""
+
+    labels: Sparse
+    annotated: Mask
+    seed: int
+    sources: Floats | None = None
+    """The shares of `Fitted.sources`, where an earlier fit has learned them."""
+
+
+@dataclass
+class NamedFeatures:
+    """What one source says of every protein and a block of terms, in float32 numbers of order one."""
+
+    of_pairs: Mapping[str, Floats] = field(default_factory=dict)
+    of_proteins: Mapping[str, Floats] = field(default_factory=dict)
+    of_terms: Mapping[str, Floats] = field(default_factory=dict)
+
+
+class Evidence:
+    """A kind of evidence about n proteins. It holds no labels, so all the folds of a data set share it.
+
+    The least that a kind can give is each protein's neighbours. Everything else follows from those, and
+    a subclass overrides what it can do better.
+
+    Args:
+        neighbours: n × n similarities from 0 to 1, with a few entries in each row. A protein with an
+            empty row is not covered.
+
+    >>> Evidence([[0, 0.9, 0], [0.9, 0, 0], [0, 0, 0]]).covered
+    array([ True,  True, False])
+    """
+
+    kinds: ClassVar[dict[str, type["Evidence"]]] = {}
+    """Every subclass by its name, which is how a run folder refers to it."""
+
+    def __init__(self, neighbours: Any) -> None:
+        matrix = sparse.csr_array(neighbours, dtype=np.float32)
+        if matrix.shape[0] != matrix.shape[-1] or not ((matrix.data >= 0) & (matrix.data <= 1)).all():
+            raise InputError("neighbours must be a square matrix of similarities from 0 to 1")
+        self.neighbours = matrix - sparse.diags_array(matrix.diagonal(), format="csr")
+
+    def __init_subclass__(cls) -> None:
+        Evidence.kinds[cls.__name__] = cls
+
+    @cached_property
+    def neighbours(self) -> Sparse:
+        """n × n: each protein's similarity to the few that are most like it. It may be found late."""
+        raise NotImplementedError
+
+    @property
+    def size(self) -> int:
+        """n, which must be known without any long work."""
+        return int(self.neighbours.shape[0])
+
+    @cached_property
+    def covered(self) -> Mask:
+        """The proteins of which this evidence says anything."""
+        return np.diff(self.neighbours.indptr) > 0
+
+    @cached_property
+    def factor(self) -> Sparse:
+        """B, a row of length one for each covered protein, such that BBᵀ is the kernel or close to it."""
+        itself = sparse.diags_array(self.covered, dtype=np.float32, format="csr")
+        return unit_rows(self.neighbours.sqrt() + itself)
+
+    def kernel(self, proteins: Ints) -> Floats:
+        """n × len(proteins): columns of a positive semidefinite similarity, zero where not covered."""
+        return multiply(self.factor, self.factor[proteins].T.toarray(order="C"))
+
+    def similarity(self, first: Ints, second: Ints) -> Floats:
+        """The kernel's entry for each protein of `first` and the one beside it in `second`."""
+        return row_products(self.factor, first, second)
+
+    def informs(self, sources: Mask) -> Mask:
+        """The proteins to which this evidence can carry a label from another protein among `sources`."""
+        return self.neighbours @ sources > 0
+
+    def describe(self, first: Ints, second: Ints) -> list[str]:
+        """For the same pairs, a few words on what joins the two, or "" for nothing."""
+        return [f"similarity {value:.2f}" if value else "" for value in self.neighbours[first, second]]
+
+    def fit(self, training: Training) -> "Fitted":
+        return Fitted(self, training)
+
+    def arrays(self) -> dict[str, Any]:
+        """Plain arrays by name, from which `from_arrays` makes the same evidence again."""
+        return packed("neighbours", self.neighbours)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+        evidence = cls.__new__(cls)
+        evidence.neighbours = unpacked("neighbours", arrays)
+        return evidence
+
+
+class Fitted:
+    """A kind of evidence that has seen the labels. No protein's own labels may reach its features."""
+
+    def __init__(self, evidence: Evidence, training: Training) -> None:
+        self.evidence, self.training = evidence, training
+
+    @property
+    def sources(self) -> Mapping[str, float]:
+        """If the evidence mixes several sources, each one's learned share."""
+        return {}
+
+    @property
+    def factor(self) -> Sparse:
+        return self.evidence.factor
+
+    def kernel(self, proteins: Ints) -> Floats:
+        return self.evidence.kernel(proteins)
+
+    @cached_property
+    def neighbours(self) -> Sparse:
+        """n × n: the weight of each protein's direct witnesses."""
+        return self.evidence.neighbours.power(VOTE_POWER)
+
+    @cached_property
+    def amount(self) -> Floats:
+        """How much evidence each protein has, on a logarithmic scale."""
+        return np.log1p(self.evidence.neighbours.sum(axis=1))
+
+    def features(self, labels: Floats, rates: Floats) -> NamedFeatures:
+        """The features for a block of n × terms labels with these base rates. Threads call this at once."""
+        votes = multiply(self.neighbours, labels)
+        share = (votes + VOTE_PRIOR * rates) / (self._voters + VOTE_PRIOR)
+        of_pairs = {"vote": np.sqrt(share), "support": np.cbrt(votes)}
+        return NamedFeatures(of_pairs, {"voters": np.cbrt(self._voters[:, 0])})
+
+    @cached_property
+    def _voters(self) -> Floats:
+        return self.neighbours @ self.training.annotated.astype(np.float32)[:, None]
+
+
+def enrichment(share: Floats, rates: Floats) -> Floats:
+    """A share against its term's base rate: like the logarithm of their ratio, but defined at and below 0."""
+    return np.arcsinh(share / (rates + RARE))
