@@ -1,6 +1,19 @@
 """The kinds of evidence. A new kind is one file with a subclass of `Evidence`, and one line here."""
 
+from lnpc.evidence.domains import Domains
+from lnpc.evidence.homology import Homology
 from lnpc.evidence.network import Networks
 from lnpc.evidence.protocol import Evidence, Fitted, NamedFeatures, Training
+from lnpc.evidence.vectors import Embeddings, Features
 
-__all__ = ["Evidence", "Fitted", "NamedFeatures", "Networks", "Training"]
+__all__ = [
+    "Domains",
+    "Embeddings",
+    "Evidence",
+    "Features",
+    "Fitted",
+    "Homology",
+    "NamedFeatures",
+    "Networks",
+    "Training",
+]
