@@ -1,5 +1,6 @@
 """Long steps announce themselves here. Nothing is shown unless a display is installed."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -24,3 +25,17 @@ def shown_on(display: Display) -> Iterator[None]:
         yield
     finally:
         _display.reset(token)
+
+
+class Pace:
+    """Foretells the end of a step from its mean speed so far."""
+
+    def __init__(self, total: int | None) -> None:
+        self.share = 0.0
+        self._total, self._done, self._started = total, 0, time.monotonic()
+
+    def advance(self) -> float:
+        """Count a finished piece. Returns the seconds left, or zero if the total is unknown."""
+        self._done += 1
+        self.share = min(self._done / self._total, 1) if self._total else 1
+        return (time.monotonic() - self._started) * (1 / self.share - 1)
