@@ -50,5 +50,5 @@ def tiny_model(tmp_path_factory):
     save_file(weights, folder / "model.safetensors")
     config = {"model_type": "esm", "position_embedding_type": "rotary", "vocab_size": 33}
     config |= {"hidden_size": width, "num_attention_heads": heads, "num_hidden_layers": depth}
-    (folder / "config.json").write_text(json.dumps({**config, "layer_norm_eps": 1e-5}))
+    (folder / "config.json").write_text(json.dumps({**config, "layer_norm_eps": 1e-5, "token_dropout": True}))
     return str(folder)

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file, save_file
 from scipy.special import erf, softmax
 
 from lnpc.base import threads
-from lnpc.base.errors import InputError
+from lnpc.base.errors import InputError, LnpcError
 from lnpc.sequence import embed, esm, models
 
 VOCABULARY = ["<cls>", "<pad>", "<eos>", "<unk>", *"LAGVSERTIDPKQNFYMHWCXBUZO"]
@@ -159,6 +159,24 @@ def test_weights_may_be_in_half_precision_and_in_several_files(tiny_model, copy)
         halved = {name: weights[name].astype("f2") for name in list(weights)[part::2]}
         save_file(halved, copy / f"model-{part}.safetensors")
     assert relative_error(embed([UBIQUITIN], str(copy)), embed([UBIQUITIN], tiny_model)) < 0.04
+
+
+def test_a_folder_saved_by_a_newer_transformers_gives_the_same(tiny_model, copy):
+    weights = {
+        name.removeprefix("esm."): array for name, array in load_file(copy / "model.safetensors").items()
+    }
+    frequencies = [weights.pop(name) for name in list(weights) if name.endswith("inv_freq")]
+    weights["encoder.layer.*.attention.self.rotary_embeddings.inv_freq"] = frequencies[0]
+    save_file(weights, copy / "model.safetensors")
+    assert (embed([UBIQUITIN], str(copy)) == embed([UBIQUITIN], tiny_model)).all()
+
+
+def test_telemetry_is_off_before_onnx_runtime_loads(tiny_model, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)  # as if it were not installed
+    with pytest.raises(LnpcError, match="pip install onnxruntime"):
+        embed(["MK"], tiny_model)
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_processes_share_a_cache(tiny_model, protein, encoded):

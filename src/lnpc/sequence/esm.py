@@ -1,14 +1,14 @@
 """ESM-2 (Lin et al., 2023) as an ONNX graph, built from its weights and run on ONNX Runtime."""
 
+import os
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
+from safetensors import SafetensorError, safe_open
 
-from lnpc.base.arrays import Floats
+from lnpc.base.arrays import Floats, Ints
+from lnpc.base.errors import LnpcError
 from lnpc.sequence.models import Model, unusable
 
 WINDOW = 1022  # residues: the longest input that ESM-2 was trained on
@@ -27,6 +27,7 @@ class Encoder:
     """Embeds one sequence on the calling thread. Many threads may share it."""
 
     def __init__(self, model: Model) -> None:
+        onnxruntime = _runtime()
         try:
             graph = _Graph(model)
             serialised = graph.serialised()
@@ -37,6 +38,8 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for each length
+        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, graph.matrices.values()))
+        options.add_external_initializers(list(graph.matrices), values)
         self._session = onnxruntime.InferenceSession(serialised, options, ["CPUExecutionProvider"])
 
     def __call__(self, sequence: str) -> Floats:
@@ -51,23 +54,35 @@ class Encoder:
         return np.concatenate([np.sum(sums, axis=0) / len(tokens), np.max(maxima, axis=0)])
 
 
+def _runtime() -> Any:
+    # Its official builds report their use to Microsoft, unless this is set before they load.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise LnpcError(
+            f"embedding sequences needs ONNX Runtime ({error}). Run `pip install onnxruntime`, "
+            "or use Python 3.14 if there is none for this Python yet"
+        ) from error
+    return onnxruntime
+
+
 class _Graph:
     """Each method adds nodes, and returns the name of their result."""
 
     def __init__(self, model: Model) -> None:
         self.config = model.config
-        self.weights = {
-            name.removeprefix("esm."): array.astype(np.float32, copy=False)
-            for path in model.weight_files
-            for name, array in load_file(path).items()
-        }
+        files = [safe_open(path, "numpy") for path in model.weight_files]
+        self.sources = {key.removeprefix("esm."): (file, key) for file in files for key in file.offset_keys()}
+        self.matrices: dict[str, Any] = {}  # kept out of the graph, which may not exceed 2 GB
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
     def serialised(self) -> bytes:
-        embeddings = self.weights["embeddings.word_embeddings.weight"] * np.float32(UNMASKED_SHARE)
+        scale = UNMASKED_SHARE if self.config.get("token_dropout") else 1
+        embeddings = self.weight("embeddings.word_embeddings.weight") * np.float32(scale)
         states = [self.node("Gather", embeddings, "tokens")]
-        frequencies = self.weights["encoder.layer.0.attention.self.rotary_embeddings.inv_freq"]
+        frequencies = self.frequencies()
         angles = np.outer(np.arange(WINDOW + 2), frequencies).astype(np.float32)
         rotation = [self.constant(array) for array in (np.zeros(1, np.int64), np.cos(angles), np.sin(angles))]
         depth = self.config["num_hidden_layers"]
@@ -85,6 +100,14 @@ class _Graph:
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
         return helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString()
 
+    def weight(self, name: str) -> Floats:
+        file, key = self.sources[name]
+        return file.get_tensor(key).astype(np.float32, copy=False)
+
+    def frequencies(self) -> Floats:
+        """Those of the rotary embedding. Each release of transformers saves them under another name."""
+        return self.weight(next((name for name in self.sources if name.endswith("inv_freq")), "inv_freq"))
+
     def attention(self, state: str, name: str, rotation: list[str]) -> str:
         normal = self.normalised(state, f"{name}.LayerNorm")
         query, key, value = (self.linear(normal, f"{name}.self.{part}") for part in ("query", "key", "value"))
@@ -99,13 +122,13 @@ class _Graph:
         return self.node("Add", state, self.linear(active, f"{name}.output.dense"))
 
     def linear(self, state: str, name: str) -> str:
-        weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
-        scales = abs(weight).max(axis=1) / WEIGHT_LEVELS
-        levels = np.round(weight.T / scales).astype(np.int8)
+        weight, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+        scales = abs(weight).max(axis=1, initial=1e-30) / WEIGHT_LEVELS
+        levels = self.matrix(name, np.round(weight.T / scales).astype(np.int8, order="C"))
         return self.node("DynamicQuantizeMatMul", state, levels, scales, "", bias, domain=FUSED)
 
     def normalised(self, state: str, name: str) -> str:
-        weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        weight, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         return self.node("LayerNormalization", state, weight, bias, epsilon=self.config["layer_norm_eps"])
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
@@ -117,4 +140,13 @@ class _Graph:
     def constant(self, array: Any) -> str:
         name = f"constant{len(self.constants)}"
         self.constants.append(numpy_helper.from_array(array, name))
+        return name
+
+    def matrix(self, name: str, levels: Ints) -> str:
+        tensor = TensorProto(
+            name=name, dims=levels.shape, data_type=TensorProto.INT8, data_location="EXTERNAL"
+        )
+        tensor.external_data.add(key="location", value="memory")
+        self.constants.append(tensor)
+        self.matrices[name] = levels
         return name
