@@ -8,8 +8,8 @@ from scipy.stats import spearmanr, ttest_rel
 
 import lnpc
 from lnpc.explanation import stored_evidence
-from lnpc.explanation.influence import Influence
 from lnpc.methods import ensemble
+from lnpc.prediction.influence import Influence
 
 HIDDEN = 3
 LINEAR = partial(ensemble.fit, without=("votes", "correlation", "combiner"))

@@ -79,6 +79,11 @@ class Evidence:
         return np.diff(self.neighbours.indptr) > 0
 
     @cached_property
+    def thin(self) -> Mask:
+        """The covered proteins of which it says so little that an answer resting on it is marked."""
+        return np.zeros(self.size, bool)
+
+    @cached_property
     def factor(self) -> Sparse:
         """B, a row of length one for each covered protein, such that BBᵀ is the kernel or close to it."""
         itself = sparse.diags_array(self.covered, dtype=np.float32, format="csr")

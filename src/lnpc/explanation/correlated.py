@@ -8,7 +8,7 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
-from lnpc.explanation.picking import NONE, entries, first_marked, strongest
+from lnpc.linalg.picking import NONE, entries, first_marked, strongest
 from lnpc.linalg.rows import row_numbers
 
 CONFIDENT = 0.5  # the probability from which a predicted function counts as the protein's

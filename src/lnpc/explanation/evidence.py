@@ -7,10 +7,10 @@ import numpy as np
 from lnpc.base.arrays import Floats, Ints, Mask
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
-from lnpc.explanation.influence import Influence
 from lnpc.explanation.kinds import kind_shares
-from lnpc.explanation.picking import NONE, entries, first_marked, strongest
+from lnpc.linalg.picking import NONE, entries, first_marked, strongest
 from lnpc.linalg.rows import row_numbers
+from lnpc.prediction.influence import Influence
 
 LEAST_SHARE = 0.001  # a contributor below this is noise
 PARTNERS_NAMED = 3

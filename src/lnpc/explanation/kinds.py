@@ -4,9 +4,9 @@ import numpy as np
 
 from lnpc.base.arrays import Floats, Ints
 from lnpc.core.dataset import Dataset
-from lnpc.explanation.influence import Influence
-from lnpc.explanation.picking import NONE
+from lnpc.linalg.picking import NONE
 from lnpc.linalg.rows import reciprocal
+from lnpc.prediction.influence import Influence
 
 
 def kind_shares(influence: Influence, rows: Ints, contributors: Ints, shares: Floats) -> Floats:

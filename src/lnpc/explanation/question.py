@@ -15,10 +15,10 @@ from lnpc.core.dataset import Dataset, Part
 from lnpc.explanation.answer import Contributor, CorrelatedFunction, Explanation, SharedPartner, TermEvidence
 from lnpc.explanation.correlated import correlated, held_functions, known_terms
 from lnpc.explanation.evidence import connections, support
-from lnpc.explanation.influence import INFLUENTIAL, Influence, stored_evidence
 from lnpc.explanation.kinds import reasons
 from lnpc.explanation.lookup import find, find_protein
-from lnpc.explanation.picking import NONE
+from lnpc.linalg.picking import NONE
+from lnpc.prediction.influence import INFLUENTIAL, Influence, stored_evidence
 from lnpc.prediction.result import Prediction
 
 CORRELATED_SHOWN = 3

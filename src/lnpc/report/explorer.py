@@ -9,9 +9,9 @@ from lnpc.base.arrays import Ints, Mask
 from lnpc.core.dataset import Dataset
 from lnpc.explanation.correlated import correlated, held_functions, known_terms
 from lnpc.explanation.evidence import PARTNERS_NAMED, Support, connections, support
-from lnpc.explanation.influence import Influence, stored_evidence
 from lnpc.explanation.kinds import reasons
-from lnpc.explanation.picking import NONE, entries
+from lnpc.linalg.picking import NONE, entries
+from lnpc.prediction.influence import Influence, stored_evidence
 from lnpc.prediction.result import Prediction
 from lnpc.report.page import names, pack, term_values, thousandths
 

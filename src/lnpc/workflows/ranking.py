@@ -15,8 +15,8 @@ from lnpc.base.errors import InputError
 from lnpc.base.threads import require_polars
 from lnpc.core.dataset import Dataset
 from lnpc.evaluation.by_term import ranking_quality
-from lnpc.explanation.picking import NONE, strongest
 from lnpc.io.genes import match_genes
+from lnpc.linalg.picking import NONE, strongest
 from lnpc.methods import DEFAULT_METHOD, Method
 from lnpc.prediction.pipeline import predict
 from lnpc.prediction.result import Prediction

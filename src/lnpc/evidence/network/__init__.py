@@ -13,6 +13,8 @@ from lnpc.evidence.network.graph import Graph
 from lnpc.evidence.network.profiles import Profiles
 from lnpc.evidence.protocol import Evidence, Training
 
+THIN = 0.5  # links to a typical partner
+
 
 class Networks(Evidence):
     """One or more networks over the same proteins."""
@@ -30,6 +32,18 @@ class Networks(Evidence):
     @cached_property
     def covered(self) -> Mask:
         return self.graph.degrees > 0
+
+    @cached_property
+    def neighbours(self) -> Sparse:
+        links = self.graph.adjacency
+        return (links / links.data.max(initial=1e-300)).astype(np.float32)
+
+    @cached_property
+    def thin(self) -> Mask:
+        """Those whose few partners are all hubs. A link counts for less the more links its other end has."""
+        degrees = np.maximum(self.graph.degrees, 1)
+        typical = np.exp(np.average(np.log(degrees), weights=degrees))
+        return self.covered & (self.graph.adjacency.astype(bool) @ (typical / degrees) < THIN)
 
     @cached_property
     def factor(self) -> Sparse:

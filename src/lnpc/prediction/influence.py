@@ -17,7 +17,7 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset, Part
-from lnpc.explanation.picking import strongest
+from lnpc.linalg.picking import strongest
 from lnpc.linalg.rows import row_numbers
 from lnpc.methods.ensemble import influence as kernel
 
