@@ -48,8 +48,7 @@ def correlations(first: np.ndarray, second: np.ndarray) -> list[float]:
     return [float(np.corrcoef(*rows)[0, 1]) for rows in zip(first, second, strict=True)]
 
 
-def compare_embeddings(sequences: list[str], model: str, scratch: Path) -> None:
-    os.environ["LNPC_CACHE"] = str(scratch)
+def compare_embeddings(sequences: list[str], model: str) -> None:
     name = models.hub_name(model) or model
     by_transformers(["M"], name)  # imports and downloads are not timed
     embed(["M"], model)
@@ -77,8 +76,9 @@ def by_diamond(sequences: list[str], scratch: Path) -> np.ndarray:
 
 
 def compare_homologues(sequences: list[str], model: str, scratch: Path) -> None:
-    vectors = whitened(embed(sequences, model))  # from the user's cache; the alignments start cold
-    os.environ["LNPC_CACHE"] = str(scratch)
+    embedding, embeddings = timed(lambda: embed(sequences, model))
+    print(f"Embedding took {embedding:.0f} s")
+    vectors = whitened(embeddings)
     cold, hits = timed(lambda: homologues(sequences, vectors))
     warm, _ = timed(lambda: homologues(sequences, vectors))
     peer_seconds, peer = timed(lambda: by_diamond(sequences, scratch))
@@ -111,11 +111,12 @@ def main() -> None:
     set_threads(arguments.threads)  # PyTorch follows it too
     sequences = sequences_of(arguments.fasta)
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["LNPC_CACHE"] = scratch
         if arguments.part == "homologues":
             compare_homologues(sequences, arguments.model, Path(scratch))
         else:
             rows = np.random.default_rng(0).permutation(len(sequences))[: arguments.proteins]
-            compare_embeddings([sequences[row] for row in rows], arguments.model, Path(scratch))
+            compare_embeddings([sequences[row] for row in rows], arguments.model)
 
 
 if __name__ == "__main__":
