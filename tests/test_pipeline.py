@@ -102,7 +102,7 @@ def test_aspects_do_not_see_each_other_even_when_interleaved():
 def test_the_table_holds_the_best_terms_and_every_call():
     data = lnpc.example(300, 30)
     result = lnpc.predict(data, "lnpc")
-    table = result.to_frame(top=2, order="probability")
+    table = result.to_frame(top=2, proteins=data.proteins, order="probability")
     assert table["called"].sum() == result.calls.sum()
     assert table.filter(pl.col("rank") > 2)["called"].all()
     best = np.where(data.labels.toarray(), 0, result.probabilities).max(axis=1)

@@ -118,6 +118,9 @@ def test_the_command_takes_a_pasted_list_through_aliases(files, tmp_path, capsys
     )
     assert "NOSUCH" in (tmp_path / "out/unmatched.tsv").read_text()
     assert record["inputs"][-1]["sha256"] == checksum("list.txt")
+    assert not (tmp_path / "out/enrichment.tsv").exists()
+    assert main(["explain", "out", table["symbol"][0]]) == 0
+    assert "Proteins on the list hold" in capsys.readouterr().out
     assert main([*files, "--genes", "out/genes.tsv"]) == 2
     assert "genes.tsv is an input" in capsys.readouterr().err
 
@@ -127,3 +130,16 @@ def test_the_command_refuses_and_writes_nothing(files, tmp_path, capsys, more, m
     assert main([*files, *more]) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_with_annotations_the_command_writes_the_enrichment(files, tmp_path, capsys):
+    labels = (f"{name}\t{'ours' if name in MEMBERS else 'other'}\n" for name in DATA.proteins)
+    (tmp_path / "labels.tsv").write_text("".join(labels))
+    assert main([*files, "--aliases", "names.tsv", "-a", "labels.tsv", "--folds", "0"]) == 0
+    (row,) = pl.read_csv(tmp_path / "out/enrichment.tsv", separator="\t").to_dicts()
+    assert (row["term"], row["overlap"]) == ("ours", len(MEMBERS))
+    assert 0 < row["p_value"] <= row["fdr"] < 1e-20
+    assert "Enriched functions" in capsys.readouterr().err
+    assert "hypergeometric" in (tmp_path / "out/methods.txt").read_text()
+    assert main(["demo", "-o", "out"]) == 2
+    assert "holds the results of `lnpc rank`" in capsys.readouterr().err

@@ -15,6 +15,7 @@ _HOMES = {
     "InputError": "base.errors",
     "LnpcError": "base.errors",
     "Prediction": "prediction.result",
+    "candidates": "workflows.explain",
     "evaluate": "evaluation",
     "example": "core.synthetic",
     "explain": "workflows.explain",
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from lnpc.organisms import fetch as fetch
     from lnpc.prediction.pipeline import predict as predict
     from lnpc.prediction.result import Prediction as Prediction
+    from lnpc.workflows.explain import candidates as candidates
     from lnpc.workflows.explain import explain as explain
     from lnpc.workflows.ranking import rank as rank
 

@@ -7,8 +7,8 @@ from scipy import sparse
 import lnpc
 from lnpc.base.errors import InputError
 from lnpc.cli.main import main
+from lnpc.explanation.connections import connections
 from lnpc.explanation.correlated import correlated
-from lnpc.explanation.evidence import connections
 from lnpc.explanation.lookup import find, find_protein
 from lnpc.runs import save_prediction
 

@@ -7,9 +7,8 @@ import pytest
 from scipy.stats import spearmanr, ttest_rel
 
 import lnpc
-from lnpc.explanation import stored_evidence
 from lnpc.methods import ensemble
-from lnpc.prediction.influence import Influence
+from lnpc.prediction.influence import Influence, stored_evidence
 
 HIDDEN = 3
 LINEAR = partial(ensemble.fit, without=("votes", "correlation", "combiner"))

@@ -23,7 +23,10 @@ def visit(browser):
         page.set_viewport_size({"width": width, "height": 800})
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: trouble.append(what))
-        page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request))
+        page.on(
+            "request",
+            lambda request: request.url.partition("#")[0] == path.as_uri() or trouble.append(request),
+        )
         page.goto(path.as_uri())
         page.wait_for_selector("body[data-ready]")
         return page

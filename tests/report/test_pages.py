@@ -1,12 +1,22 @@
 """The reports, in headless Chromium."""
 
+import re
+from itertools import combinations
+
 import numpy as np
 import polars as pl
 import pytest
+from scipy import sparse
 
 import lnpc
+from lnpc.core.dataset import NO_LINK_SOURCES
+from lnpc.evidence import Domains, Features
+from lnpc.prediction import answers
 from lnpc.report import evaluation_page, explorer
+from lnpc.report.trust import trust
 from lnpc.runs import save_prediction
+from lnpc.runs.summary import summarize
+from lnpc.workflows.rank import rank_into
 
 HOSTILE = [
     "<script>alert(1)</script>",
@@ -14,7 +24,15 @@ HOSTILE = [
     '"><svg onload=alert(3)>',
     "{{ 7*7 }} <!-- &amp; \u2028",
 ]
+FILE = {
+    "role": "network",
+    "name": "links.tab3.txt",
+    "format": "biogrid",
+    "release": "5.0.1",
+    "taxon": "559292",
+}
 ROWS = "#prediction-table tbody tr"
+NOTES = "#prediction-table .notes"
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +47,19 @@ def data():
         aspects="P" * 18 + "C" * 6,
         symbols=[f"GEN{row}" for row in range(400)],
         term_names=plain.term_names,
+        synonyms=pl.DataFrame({"protein": ["YAL007W"] * 2, "name": ["OLD7", "GEN8"], "kind": [2, 2]}),
+        link_sources=sources_of(plain.adjacency),
+        provenance={"files": [FILE], "circular": ["genetic"]},
     )
+
+
+def sources_of(links):
+    first, second = sparse.triu(links).nonzero()
+    frame = {"first": first, "second": second, "publication": [f"PMID:{one}" for one in first + second]}
+    filled = pl.DataFrame(frame).with_columns(
+        network=pl.lit("physical"), experiment=pl.lit("Two-hybrid"), score=None
+    )
+    return filled.select(NO_LINK_SOURCES.columns).cast(NO_LINK_SOURCES.schema)
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +84,11 @@ def column(page, style):
 def test_the_summary_and_figures_come_from_the_run(visit, run):
     page = visit(run.folder / "report.html")
     leads = page.locator(".lead b").all_inner_texts()
-    assert leads == ["400", f"{run.record['counts']['calls']:,}", f"{run.record['expected_precision']:.0%}"]
+    assert leads == [
+        "400",
+        f"{run.record['counts']['specific_calls']:,}",
+        f"{run.record['expected_precision']:.0%}",
+    ]
     assert f"of {len(run.predictions):,} predictions" in page.inner_text("#prediction-table .pager")
     assert page.locator(".chart svg[role=img] :is(polyline, .dots)").count() >= 7
     assert f"{run.record['network_weights']['genetic']:.0%}" in page.inner_text(
@@ -72,7 +106,7 @@ def test_search_finds_whole_names_and_words(visit, run):
     page.fill("#search", f"al399 {term}")
     assert column(page, "protein") == ["GEN399"]
     page.fill("#search", "nothing like it")
-    assert "No prediction" in page.inner_text(ROWS)
+    assert "Not in this run" in page.inner_text(NOTES)
     assert page.locator("#explanation").is_hidden()
 
 
@@ -98,11 +132,13 @@ def test_a_click_shows_what_explain_says(visit, run):
         (case,) = lnpc.explain(run, protein, term).terms
         symbols = [one.symbol for one in case.contributors]
         assert page.locator(".contributors th").all_inner_texts() == symbols != []
-        assert page.locator(".neighbourhood .contributor text").all_text_contents() == symbols
+        assert page.locator(".neighbourhood .contributor text").all_text_contents()[: len(symbols)] == symbols
         ways = page.locator(".contributors td:last-child").all_inner_texts()
         for way, one in zip(ways, case.contributors, strict=True):
-            assert (f"direct [{', '.join(one.networks)}]" in way) == bool(one.networks)
+            assert (f"direct link [{', '.join(one.networks)}]" in way) == bool(one.networks)
             assert all(f"{own.symbol} [{', '.join(own.networks)}]" in way for own in one.through)
+            assert all(source in way for source in (*one.experiments, *one.publications))
+            assert bool(one.publications) == ("physical" in one.networks)
         said = page.inner_text("#explanation")
         assert f"{case.partners_with_term} of {case.annotated_partners}" in said
         assert all(f"{other.both} of {other.among}" in said for other in case.correlated[:2])
@@ -110,6 +146,192 @@ def test_a_click_shows_what_explain_says(visit, run):
         f"yeastgenome.org/locus/{protein}"
     )
     assert page.get_attribute("#explanation a:text('QuickGO')", "href").endswith(f"/term/{term}")
+
+
+def test_the_first_screen_names_the_organism_the_sources_and_the_caveats(visit, run):
+    page = visit(run.folder / "report.html")
+    assert "Saccharomyces cerevisiae" in page.inner_text("h1")
+    summary, said = page.inner_text(".summary"), trust(run.record)
+    assert "BioGRID 5.0.1" in summary
+    assert said.caveats
+    for sentence in (*said.sentences, *said.caveats):
+        assert sentence in summary and sentence in summarize(run.data, run)
+    methods = (run.folder / "methods.txt").read_text()
+    assert (
+        "(BioGRID 5.0.1)" in methods
+        and "Oughtred" in methods
+        and "Ashburner" in methods
+        and "STRING" not in methods
+    )
+    assert page.inner_text("#methods").split() == methods.split()
+
+
+def test_search_takes_aliases_and_lists_and_says_why_it_misses(visit, run):
+    page = visit(run.folder / "report.html")
+    page.fill("#search", "gen8")  # a protein's own name comes before another's alias
+    assert set(column(page, "protein")) == {"GEN8"}
+    page.fill("#search", "old7, YAL009W;TP53 gen10")
+    assert set(column(page, "protein")) == {"GEN7", "GEN9", "GEN10"}
+    assert page.inner_text(NOTES).split("\n\n") == ["old7 is GEN7.", "Not in this run: TP53."]
+    uncalled = run.predictions.filter(~pl.col("called").any().over("protein"))["symbol"][0]
+    page.fill("#search", uncalled)
+    page.check("#called")
+    assert f"with all of {uncalled}" in page.inner_text(NOTES)
+    assert page.inner_text("#explanation h3") == uncalled
+    assert page.locator("#explanation .figures").count() == 0
+    page.click(f"{NOTES} button")
+    assert not page.is_checked("#called") and set(column(page, "protein")) == {uncalled}
+
+
+def test_the_address_holds_the_view(visit, run):
+    def seen():
+        return page.is_checked("#called"), page.input_value("#search"), page.inner_text("#predictions")
+
+    page, views = visit(run.folder / "report.html"), []
+    for act in (
+        lambda: page.check("#called"),
+        lambda: page.type("#search", "gen"),
+        lambda: page.click("#prediction-table th.protein button"),
+        lambda: page.click("#prediction-table .pager :text('Next')"),
+    ):
+        views.append(seen())
+        act()
+    assert page.inner_text("#explanation h3 b") == column(page, "protein")[0]
+    page.click("nav a:text('Sources')")
+    last = seen()
+    page.reload()
+    page.wait_for_selector("body[data-ready]")
+    assert seen() == last
+    for earlier in reversed(views):
+        page.go_back()
+        page.wait_for_function("location.hash.slice(1) === `${view.values}`")
+        assert seen() == earlier != last
+
+
+def test_a_filtered_list_is_copied_and_downloaded_whole(visit, run):
+    page = visit(run.folder / "report.html")
+    page.fill("#least", "0.3")
+    page.check("#unannotated")
+    with page.expect_download() as download:
+        page.click("#prediction-table :text('Download')")
+    text = download.value.path().read_text()
+    taken = pl.read_csv(text.encode(), separator="\t")
+    wanted = run.predictions.filter(pl.col("probability") >= 0.3, annotated=False)
+    same = "protein", "term", "called", "specific", "evidence"
+    assert sorted(taken.select(same).rows()) == sorted(wanted.select(same).rows())
+    assert len(taken) > 12
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.click("#prediction-table :text('Copy')")
+    page.wait_for_selector("#prediction-table :text('Copied')")
+    assert page.evaluate("navigator.clipboard.readText()") == text
+
+
+def test_a_functions_list_says_where_it_is_cut(visit, run):
+    page = visit(run.folder / "report.html")
+    page.fill("#search", "GO:0000020")
+    page.check("#unannotated")
+    every = lnpc.candidates(run, "GO:0000020", top=0, unannotated=True)
+    assert column(page, "protein")[0] == every["symbol"][0]
+    left_out = every.join(run.predictions, on=["protein", "term"], how="anti")["probability"].max()
+    stated = re.search(r"has probability <?(\d\.\d+)", page.inner_text(NOTES))[1]
+    assert float(stated) == pytest.approx(left_out, abs=0.011)
+
+
+def test_the_picture_fills_exactly_the_proteins_that_have_the_function(visit, tmp_path):
+    data, small = lnpc.example(proteins=400, terms=24), 0
+    page = visit(saved(tmp_path, data, "lnpc"))
+    for place in range(12):
+        page.locator(ROWS).nth(place).click()
+        term = data.term_names.index(column(page, "term")[place])
+        members = {data.proteins[row] for row in data.members[[term]].indices}
+        filled = set(page.locator(".neighbourhood .contributor title").all_text_contents())
+        assert filled <= members and not members & set(page.locator(".partner title").all_text_contents())
+        small += len(filled) - page.locator(".contributors tr").count()
+    assert small
+
+
+def test_printing_keeps_columns_and_rows_and_the_dark_theme_is_dark(visit, run):
+    page = visit(run.folder / "report.html", width=500)
+    page.emulate_media(color_scheme="dark")
+    background = "getComputedStyle(document.body).backgroundColor"
+    assert page.evaluate(background) == "rgb(18, 23, 28)"
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.evaluate(background) == "rgb(255, 255, 255)"
+    assert page.locator(ROWS).count() == 300
+    assert page.locator("#term-table tbody tr").count() == 24
+    assert page.locator("#term-table th:visible").count() == 6
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert page.locator(ROWS).count() == 12
+
+
+def test_a_run_without_a_network_names_each_kind_and_what_it_says(visit, tmp_path):
+    plain = lnpc.example(proteins=300, terms=12)
+    random, labels = np.random.default_rng(0), plain.labels.toarray()
+    evidence = {
+        "domains": Domains(labels * (random.random(labels.shape) < 0.6), [f"PF{n}" for n in range(12)]),
+        "features": Features(labels + random.normal(size=labels.shape) / 2),
+    }
+    data = lnpc.Dataset(None, labels, plain.proteins, plain.terms, evidence=evidence).hide(range(60))
+    page = visit(saved(tmp_path, data, "ensemble"))
+    (case,) = lnpc.explain(tmp_path, column(page, "protein")[0], column(page, "term")[0]).terms
+    assert [text.split()[0] for text in page.locator(".kinds li").all_inner_texts()] == [
+        name for name, _ in case.evidence
+    ]
+    said = page.inner_text("#explanation")
+    assert "domains: shares PF" in said and "features: similarity 0." in said
+    assert page.locator(".neighbourhood .alike").count() > 0
+    assert "link" not in said + page.inner_text(".summary") + page.inner_text("#accuracy")
+
+
+def test_a_gene_list_has_a_picture_candidates_and_enriched_functions(visit, tmp_path):
+    plain = lnpc.example(proteins=400, terms=24)
+    links = [(plain.proteins[a], plain.proteins[b]) for a, b in zip(*plain.adjacency.nonzero(), strict=True)]
+    labels = [(plain.proteins[a], plain.terms[b]) for a, b in zip(*plain.labels.nonzero(), strict=True)]
+    genes = [name for name, term in labels if term == plain.terms[23]]
+    (tmp_path / "genes.txt").write_text("\n".join(genes))
+    settings = {"genes": tmp_path / "genes.txt", "method": "lnpc", "folds": 2, "seed": 0}
+    _, ranking, _ = rank_into(tmp_path / "out", {"networks": links, "annotations": labels}, settings)
+    page = visit(tmp_path / "out" / "report.html")
+    best = ranking.table.filter(note="")["protein"].head(20).to_list()
+    assert column(page, "protein") == ranking.table["protein"].head(12).to_list()
+    assert page.locator(".subnetwork .subject text").all_text_contents() == best
+    assert set(page.locator(".subnetwork .contributor text").all_text_contents()) <= set(genes)
+    assert page.inner_text("#term-table tbody td span") == plain.terms[23]
+    page.click(f".subnetwork a[data-name={best[3]}]")
+    assert page.inner_text("#explanation h3") == best[3]
+    (case,) = lnpc.explain(tmp_path / "out", best[3]).terms
+    assert (
+        page.locator(".contributors th").all_inner_texts() == [one.protein for one in case.contributors] != []
+    )
+    page.click("#gene-table tbody tr")
+    assert "On the list" in page.inner_text(NOTES)
+    assert plain.terms[23] in page.inner_text("#explanation .known")
+
+
+def test_the_paths_of_a_biologist_on_the_publishers_yeast_files(visit, real_data, tmp_path):
+    folder = real_data / "yeast-go"
+    files = folder / "4932.protein.physical.links.detailed.v12.0.txt.gz", folder / "sgd.gaf.gz"
+    aliases = folder / "4932.protein.aliases.v12.0.txt.gz"
+    data = lnpc.load(*files, real_data / "go/go-basic.obo.gz", aliases, aspect="P,F")
+    page = visit(saved(tmp_path, data, "ensemble"))
+    assert "Saccharomyces cerevisiae" in page.inner_text("h1") and "STRING 12.0" in page.inner_text(
+        ".summary"
+    )
+    assert set(page.locator(f"{ROWS} .measure small").all_inner_texts()) == {"called"}
+    page.fill("#search", "YKR095W")
+    assert set(column(page, "protein")) == {"MLP1"}
+    page.fill("#search", "cdk1")
+    assert "kinase activity" in page.inner_text("#explanation .known")
+    page.fill("#search", "YCR043C glycosylation")
+    page.click(f"{ROWS}:has(span:text-is('protein glycosylation'))")
+    assert "ANP1" not in page.locator(".partner title").all_text_contents()
+    page.fill("#search", "DNA repair")
+    page.check("#unannotated")
+    best = lnpc.candidates(tmp_path, "DNA repair", top=3, unannotated=True)
+    shown = page.locator(f"{ROWS} .protein").all_inner_texts()
+    assert all(any(name in text for text in shown[:4]) for name in best["protein"])
+    assert len(shown) >= 10 and "This list is cut" in page.inner_text(NOTES)
 
 
 def test_the_keyboard_reaches_every_row_and_its_evidence(visit, run):
@@ -148,6 +370,8 @@ def test_hostile_names_stay_text_and_a_phone_needs_no_sideways_scrolling(visit, 
     page.fill("#search", names[1])
     page.click(ROWS)
     assert page.inner_text("#explanation h3 b") == names[1]
+    cells = page.evaluate("names => names.map(asCell)", ["=1", "a\tb", 'say "a"'])
+    assert cells == ["'=1", "a\\tb", '"say ""a"""']
     page.fill("#search", "WWW")
     for opened in (page, visit(evaluated(tmp_path, data, methods=["lnp"]), width=360)):
         assert opened.locator("img, [onload], [onerror]").count() == 0
@@ -157,10 +381,10 @@ def test_hostile_names_stay_text_and_a_phone_needs_no_sideways_scrolling(visit, 
 
 
 def test_what_does_not_fit_is_left_to_the_tables_and_the_page_says_so(visit, data, tmp_path, monkeypatch):
-    monkeypatch.setattr(explorer, "MOST_BYTES", 40_000)
-    monkeypatch.setattr(explorer, "SOLVER_STEPS", 1e6)
+    monkeypatch.setattr(explorer, "MOST_BYTES", 55_000)
+    monkeypatch.setattr(answers, "SOLVER_STEPS", 1e6)
     page = visit(saved(tmp_path, data, "lnpc"))
-    assert len(page.text_content("#packed")) <= 40_000
+    assert len(page.text_content("#packed")) <= 55_000
     note = page.inner_text("#left-out")
     assert "for 400 proteins. The others are in predictions.tsv" in note
     assert "only annotated neighbours" in note
@@ -175,7 +399,7 @@ def test_other_methods_are_labelled_as_context(visit, data, tmp_path):
 def test_a_tiny_run_has_a_page_too(visit, tmp_path, top):
     data = lnpc.Dataset([[0, 1, 0], [1, 0, 0], [0, 0, 0]], [[1], [0], [0]], ["a", "b", "c"])
     page = visit(saved(tmp_path, data, "lnpc", top=top, proteins=["c"]))
-    assert ("No network evidence" if top else "No prediction on this page") in page.inner_text("#predictions")
+    assert ("No evidence" if top else "No prediction matches") in page.inner_text("#predictions")
     assert "nan" not in page.inner_text("main").lower().split()
 
 
@@ -187,6 +411,8 @@ def test_an_evaluation_sets_the_methods_side_by_side(visit, data, tmp_path):
     shown = page.locator(".methods td:nth-of-type(1) > span:first-child").all_inner_texts()
     assert shown == [f"{value:.3f}" for value in ranked["map"]]
     assert f"for {ranked['method'][0]}" in page.inner_text(".summary")
+    leads = [float(text) for text in page.locator(".pairs td span").all_inner_texts()]
+    assert leads == pytest.approx([a - b for a, b in combinations(ranked["map"], 2)], abs=6e-4)
     page.fill("#term-search", "GO:0000007")
     values = [float(text) for text in page.locator("#term-table td.number").all_inner_texts()[1:]]
     expected = result.by_term.filter(pl.col("term") == "GO:0000007")["average_precision"]

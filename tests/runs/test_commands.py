@@ -46,7 +46,7 @@ def test_proteins_restricts_the_output_and_lists_those_lacking(predict, tmp_path
     assert predict("--proteins", "wanted.txt") == 0
     assert set(open_run("out").predictions["protein"]) == {"A0"}
     assert "NOBODY\trequested proteins\t" in (tmp_path / "out" / "unmatched.tsv").read_text()
-    assert "the network lacks 1" in capsys.readouterr().err
+    assert "the run lacks 1" in capsys.readouterr().err
     listed = open_run("out").record["inputs"][-1]
     assert (listed["role"], listed["sha256"]) == ("proteins", checksum("wanted.txt"))
 

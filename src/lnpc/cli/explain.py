@@ -10,7 +10,7 @@ from lnpc.cli import terminal
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", metavar="DIR", help="the folder that `lnpc predict` wrote")
+    add("folder", metavar="DIR", help="the folder that `lnpc predict` or `lnpc rank` wrote")
     add("protein", metavar="PROTEIN", help="an identifier or a symbol")
     add("term", metavar="TERM", nargs="*", help="an identifier or a name (default: the best predictions)")
     add("--top", type=int, default=3, metavar="N", help="without TERM, explain N terms (default: 3)")

@@ -17,6 +17,7 @@ COMMANDS = {
     "evaluate": "compare methods on held-out proteins",
     "inspect": "show what was read, matched and left out, and why",
     "explain": "show the evidence for a prediction",
+    "candidates": "list the proteins that are likeliest to have a function",
     "rank": "find more proteins like those of a gene list",
     "fetch": "download and cache an organism's public data",
     "batch": "run a table of jobs, on this machine or a cluster",

@@ -6,8 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from lnpc.base.wording import some
 from lnpc.cli import terminal
-from lnpc.cli.inputs import add_network_arguments, load_options
+from lnpc.cli.inputs import add_input_arguments, load_options
 from lnpc.cli.predict import add_method_and_seed, add_output
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ SHOWN = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_network_arguments(parser)
+    add_input_arguments(parser)
     add = parser.add_argument_group("gene list").add_argument
     add(
         "--genes",
@@ -38,44 +39,46 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from lnpc.io.summary import describe
+    from lnpc.runs.summary import weight_lines
     from lnpc.workflows.rank import FILES, check_request, rank_into
 
     settings = {name: getattr(arguments, name) for name in ("genes", "method", "folds", "seed")}
     check_request(arguments.output, vars(arguments), settings)
-    data, ranking = rank_into(arguments.output, load_options(arguments), settings)
-    terminal.say(
-        "\n".join([*describe(data), "", *_summary(ranking), "", f"Results are in {arguments.output}:"])
-    )
-    terminal.say("\n".join(f"  {name:<14} {purpose}" for name, purpose in FILES.items()))
+    inputs = load_options(arguments, annotations_needed=False)
+    data, ranking, record = rank_into(arguments.output, inputs, settings)
+    lines = [*describe(data), "", *_summary(ranking), *weight_lines(record), *_best(ranking), ""]
+    files = (f"  {name:<15} {purpose}" for name, purpose in FILES.items() if name in record["outputs"])
+    terminal.say("\n".join([*lines, f"Results are in {arguments.output}:", *files]))
     return 0
 
 
 def _summary(ranking: Ranking) -> Iterator[str]:
-    yield f"Genes of the list in the network: {len(ranking.genes):,}."
+    from lnpc.workflows.ranking import FIRST
+
+    yield f"Genes of the list that were found: {len(ranking.genes):,}."
     if missing := [name for name, _ in ranking.missing]:
-        yield f"Not found ({len(missing):,}): {', '.join(missing[:SHOWN])}{', …' * (len(missing) > SHOWN)}"
-    yield ""
-    yield from _verdict(ranking)
-    yield ""
-    yield "Most like the list:"
-    for row in ranking.table.head(SHOWN).to_dicts():
-        others = row["listed_partners"] > row["partners"].count(", ") + 1
-        linked = f"linked to {row['partners']}{', …' * others}" if row["partners"] else row["note"]
-        yield f"  {row['probability']:.3f}  {row['symbol'] or row['protein']:<10}  {linked}".rstrip()
+        yield f"Not found ({len(missing):,}): {some(missing, SHOWN)}"
+    yield from ("", ranking.verdict)
+    if ranking.holds_together is not None:
+        yield "With some of its genes hidden among the other proteins:"
+        for method, average_precision, auroc, found in ranking.metrics.rows():
+            figures = f"average precision {average_precision:.3f}, AUROC {auroc:.2f}"
+            yield f"  {method:<10}  {figures}, {found:.0%} in the first {FIRST}"
+        yield f"The null, degree, ranks by number of links alone. Against it, p = {ranking.p_value:.1g}."
 
 
-def _verdict(ranking: Ranking) -> Iterator[str]:
-    from lnpc.workflows.ranking import FIRST, LEAST_TO_TEST
+def _best(ranking: Ranking) -> Iterator[str]:
+    import numpy as np
 
-    if ranking.holds_together is None:
-        yield f"The list was not tested: that takes {LEAST_TO_TEST} genes, and --folds above 0."
-        return
-    if ranking.holds_together:
-        yield "The list holds together on this network."
-    else:
-        yield "The list does not clearly hold together on this network, so treat the ranking with doubt."
-    yield "With some of its genes hidden among the other proteins:"
-    for method, average_precision, auroc, found in ranking.metrics.rows():
-        figures = f"average precision {average_precision:.3f}, AUROC {auroc:.2f}"
-        yield f"  {method:<10}  {figures}, {found:.0%} in the first {FIRST}"
-    yield f"The null, degree, ranks by number of links alone. Against it, p = {ranking.p_value:.1g}."
+    from lnpc.report.of_ranking import SIGNIFICANT
+
+    yield from ("", "Most like the list:")
+    best = ranking.answers.only(np.arange(min(SHOWN, len(ranking.table))))
+    for row, names in zip(ranking.table.head(SHOWN).to_dicts(), best.supporters(), strict=True):
+        why = "; ".join(filter(None, [names and f"close to {names}", row["note"]]))
+        yield f"  {row['probability']:.3f}  {row['symbol'] or row['protein']:<10}  {why}".rstrip()
+    if enriched := ranking.enrichment.filter(ranking.enrichment["fdr"] < SIGNIFICANT).head(SHOWN).to_dicts():
+        yield from ("", "Enriched functions:")
+    for row in enriched:
+        counts = f"{row['overlap']} of {row['listed']}"
+        yield f"  FDR {row['fdr']:<7.0e} {counts:>10}  {row['term_name'] or row['term']}"

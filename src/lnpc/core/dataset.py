@@ -16,6 +16,7 @@ from lnpc.evidence import Evidence, Networks
 from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.rows import frozen, row_numbers
 
+GENE_LIST = "gene list"
 PAIRS = "labels", "excluded", "stated", "inferred"
 ABOUT_PROTEINS = "symbols", "synonyms", "link_sources", "dubious", "provenance"
 NO_SYNONYMS = pl.DataFrame(schema={"protein": pl.String, "name": pl.String, "kind": pl.Int32})
@@ -173,6 +174,16 @@ class Dataset:
     def members(self) -> Sparse:
         """The labels as K × n: row t holds the proteins with term t."""
         return self.labels.T.tocsr()
+
+    @property
+    def is_gene_list(self) -> bool:
+        """Whether `rank` made it, with a list as its one term."""
+        return self.terms == (GENE_LIST,)
+
+    @cached_property
+    def specific_labels(self) -> Sparse:
+        """The labels that no other label of the same protein implies."""
+        return self.labels != 0 if self.hierarchy is None else self.hierarchy.most_specific(self.labels)
 
     @cached_property
     def term_sizes(self) -> Ints:

@@ -1,13 +1,15 @@
 """`Explanation`: what `explain` returns, and how it reads as text."""
 
 import math
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lnpc.base.wording import many
+from lnpc.base.wording import ASPECTS, many, some
 from lnpc.explanation.lookup import titled
 
-KNOWN_SHOWN = 5
+WIDTH = 110
+SOURCES_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Contributor:
     """Of the influence on the explained protein; as context, of the weight of its annotated links."""
     networks: tuple[str, ...]
     """Those that link the two directly."""
+    experiments: tuple[str, ...]
+    publications: tuple[str, ...]
+    """What the input files give as the sources of that link."""
     shared_partners: int
     through: tuple[SharedPartner, ...]
     """The most telling of the shared partners."""
@@ -56,7 +61,9 @@ class TermEvidence:
     term_name: str
     probability: float
     status: str
-    """"called", "not called", "known", "already stated", "excluded" or "no network evidence"."""
+    """"called", "not called", "known", "already stated", "excluded" or "no (network) evidence"."""
+    thin: bool
+    """It rests mostly on next to nothing, such as one link to a hub."""
     base_rate: float
     average_precision: float | None
     precision: float | None
@@ -83,7 +90,10 @@ class Explanation:
     links: int
     dubious: bool
     known: tuple[tuple[str, str], ...]
-    """Its most specific known terms, with their names."""
+    """Its most specific known terms, with their names, the rarest first."""
+    known_aspects: tuple[str, ...]
+    gene_list: bool
+    """The run is a ranking, so its one term is the list."""
     method: str
     networks: tuple[str, ...]
     terms: tuple[TermEvidence, ...]
@@ -97,6 +107,7 @@ _STATUS = {
     "already stated": "already stated in the annotations, on evidence that was left out",
     "excluded": "ruled out by a NOT annotation",
     "no network evidence": "no network evidence: no annotated protein can be reached from this one",
+    "no evidence": "no evidence: no annotated protein is like this one",
 }
 
 
@@ -111,25 +122,43 @@ def percent(share: float) -> str:
 
 
 def _lines(whole: Explanation) -> Iterator[str]:
-    links = many(whole.links, "link")
-    yield f"{titled(whole.protein, whole.symbol)}: {links}{', a dubious ORF' * whole.dubious}"
-    known = [name or term for term, name in whole.known]
-    more = f"; and {len(known) - KNOWN_SHOWN} more" * (len(known) > KNOWN_SHOWN)
-    yield f"Known functions: {'; '.join(known[:KNOWN_SHOWN]) or 'none'}{more}"
+    facts = [many(whole.links, "link")] * bool(whole.networks) + ["a dubious ORF"] * whole.dubious
+    yield f"{titled(whole.protein, whole.symbol)}{': ' * bool(facts)}{', '.join(facts)}"
+    if not whole.gene_list:
+        yield from _known_lines(whole)
     if not whole.terms:
         yield "No further function is predicted."
     for case in whole.terms:
         yield ""
-        yield titled(case.term, case.term_name)
+        yield "Likeness to the gene list" if whole.gene_list else titled(case.term, case.term_name)
         yield from (f"  {line}" for line in _case_lines(case, whole))
+
+
+def _known_lines(whole: Explanation) -> Iterator[str]:
+    if not whole.known:
+        yield "Known functions: none"
+    for aspect in dict.fromkeys([*ASPECTS, *whole.known_aspects]):
+        pairs = zip(whole.known, whole.known_aspects, strict=True)
+        if names := [name or term for (term, name), own in pairs if own == aspect]:
+            line = f"Known {ASPECTS.get(aspect, 'functions')}: {'; '.join(names)}"
+            yield from textwrap.wrap(line, WIDTH, subsequent_indent="  ", break_on_hyphens=False)
 
 
 def _case_lines(case: TermEvidence, whole: Explanation) -> Iterator[str]:
     chance = f"{case.probability:.2f}" if case.probability >= 0.01 else f"{case.probability:.4f}"
-    yield f"Probability {chance}, {_STATUS.get(case.status, case.status)}."
-    yield _held_out(case)
-    if case.status != "no network evidence":
-        yield f"Annotated partners that have it: {case.partners_with_term} of {case.annotated_partners}."
+    on_list = whole.gene_list and case.status == "known"
+    yield (
+        "It is on the list." if on_list else f"Probability {chance}, {_STATUS.get(case.status, case.status)}."
+    )
+    if case.thin:
+        yield "Thin evidence: it rests mostly on a few links to hubs, which have many unrelated partners."
+    if not whole.gene_list:
+        yield _held_out(case)
+    if not case.status.endswith("evidence"):
+        if whole.links:
+            whose = "Partners on the list" if whole.gene_list else "Annotated partners that have it"
+            among = whole.links if whole.gene_list else case.annotated_partners
+            yield f"{whose}: {case.partners_with_term} of {among}."
         if case.evidence:
             yield f"Evidence: {', '.join(f'{name} {percent(share)}' for name, share in case.evidence)}."
         yield from _contributor_lines(case, whole)
@@ -150,29 +179,30 @@ def _held_out(case: TermEvidence) -> str:
 
 
 def _contributor_lines(case: TermEvidence, whole: Explanation) -> Iterator[str]:
+    which = "on the list" if whole.gene_list else "with this function"
     if case.basis == "context":
         if case.contributors:
-            yield f"Context, by link weight (not a breakdown of {whole.method}'s score):"
+            yield f"Context: its closest neighbours {which} (not a breakdown of {whole.method}'s score):"
     elif case.contributors:
-        yield f"Proteins with this function hold {percent(case.support)} of the influence on the score:"
+        yield f"Proteins {which} hold {percent(case.support)} of the influence on the score:"
     else:
-        yield "None of the proteins with most influence on the score has this function."
+        yield f"No protein {which} is among those with most influence on the score."
     names = [titled(one.protein, one.symbol) for one in case.contributors]
     for name, one in zip(names, case.contributors, strict=True):
-        route = _route(one, len(whole.networks) > 1)
-        yield f"  {percent(one.share):>4}  {name:<{max(map(len, names))}}  {route}"
+        lead = f"  {percent(one.share):>4}  {name:<{max(map(len, names))}}"
+        for way in _ways(one, len(whole.networks) > 1) or ["only distantly alike"]:
+            yield f"{lead}  {way}"
+            lead = " " * len(lead)
 
 
-def _route(contributor: Contributor, name_networks: bool) -> str:
+def _ways(one: Contributor, name_networks: bool) -> list[str]:
+    """A line for the network, and one for each other kind of evidence."""
+
     def within(networks: tuple[str, ...]) -> str:
         return f" [{', '.join(networks)}]" * name_networks
 
-    ways = [f"direct link{within(contributor.networks)}"] if contributor.networks else []
-    if contributor.through:
-        partners = ", ".join(
-            (one.symbol or one.protein) + within(one.networks) for one in contributor.through
-        )
-        others = contributor.shared_partners - len(contributor.through)
-        ways.append(f"through {partners}" + f" and {others:,} more" * (others > 0))
-    ways += [f"{name}: {text}" for name, text in contributor.reasons]
-    return "; ".join(ways) or "only distantly alike"
+    sources = "; ".join(some(own, SOURCES_SHOWN) for own in (one.experiments, one.publications) if own)
+    paths = [f"direct link{within(one.networks)}" + f" ({sources})" * bool(sources)] * bool(one.networks)
+    if partners := [(own.symbol or own.protein) + within(own.networks) for own in one.through]:
+        paths.append(f"through {some(partners, len(partners), one.shared_partners)}")
+    return ["; ".join(paths)] * bool(paths) + [f"{name}: {text}" for name, text in one.reasons]

@@ -39,13 +39,6 @@ def held_functions(probabilities: Floats, rows: Ints) -> Sparse:
     return sparse.vstack(pieces, format="csr")
 
 
-def known_terms(data: Dataset, rows: Ints, count: int) -> Ints:
-    """Up to `count` of each protein's most specific labels, the rarest first."""
-    known = data.labels[rows] if data.hierarchy is None else data.hierarchy.most_specific(data.labels[rows])
-    known.data = 1 / data.term_sizes[known.indices]
-    return strongest(known.sorted_indices(), count)[0]
-
-
 def correlated(data: Dataset, held: Sparse, rows: Ints, terms: Ints, count: int) -> Correlated:
     """For each row of `held` and the term beside it, the held terms that most raise that term's rate."""
     aspects, aspect_of = np.unique(data.aspects, return_inverse=True)

@@ -1,5 +1,6 @@
 """Tab-separated tables in which every name stays one cell of text."""
 
+import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,8 +17,18 @@ _SPELLED_OUT = [character.encode("unicode_escape").decode() for character in _BR
 def write_tsv(frame: pl.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write a table with a header, one line a row. Fractions get six figures, and NaN an empty cell."""
     with Path(path).open("wb") as file:
-        write_rows(pl.DataFrame([frame.columns], orient="row"), file)
-        write_rows(frame, file)
+        _write_table(frame, file)
+
+
+def tsv_text(frame: pl.DataFrame) -> str:
+    """What `write_tsv` would write."""
+    _write_table(frame, text := io.BytesIO())
+    return text.getvalue().decode()
+
+
+def _write_table(frame: pl.DataFrame, file: BinaryIO) -> None:
+    write_rows(pl.DataFrame([frame.columns], orient="row"), file)
+    write_rows(frame, file)
 
 
 def write_rows(frame: pl.DataFrame, file: BinaryIO) -> None:

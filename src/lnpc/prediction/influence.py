@@ -18,7 +18,7 @@ from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset, Part
 from lnpc.linalg.picking import strongest
-from lnpc.linalg.rows import row_numbers
+from lnpc.linalg.rows import reciprocal, row_numbers, scale_rows
 from lnpc.methods.ensemble import influence as kernel
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def _arrays_of(model: Model) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Influence:
-    """The influences within one part of a data set. Without arrays, link weights stand in as context."""
+    """The influences within one part of a data set. As context, direct neighbours stand in for them."""
 
     data: Dataset
     kind: str = "context"
@@ -115,7 +115,12 @@ class Influence:
         if self.kind == "laplacian":
             pieces = in_parallel(lambda some: self._peaks(rows[some]), blocks(len(rows)), "Tracing evidence")
             return sparse.vstack(pieces, format="csr")
-        return self.data.adjacency[rows]
+        context = sparse.csr_array((len(rows), len(self.data.proteins)))
+        for weight, evidence in zip(self.evidence_weights, self.data.evidence.values(), strict=True):
+            if weight:
+                near = evidence.neighbours[rows]
+                context += scale_rows(near, weight * reciprocal(near.sum(axis=1)))
+        return context
 
     def _peaks(self, rows: Ints) -> Sparse:
         influences = self.solved(rows) * self.data.annotated

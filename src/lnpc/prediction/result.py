@@ -44,11 +44,23 @@ class Prediction:
         return f"<Prediction by {self.method}: {self.calls.sum():,} calls on {self.data!r}>"
 
     def to_frame(self, top: int = 10, proteins: Any = None, order: str = "informative") -> pl.DataFrame:
-        """Each protein's best `top` new terms and every call, as in `predictions.tsv`.
+        """Every call, each protein's best new terms and each term's best proteins.
 
-        With a hierarchy, "informative" ranks by probability times information content, and puts last
-        the terms that a better answer implies. Otherwise, as with "probability", the likeliest lead.
+        Args:
+            top: how many of the best to list.
+            proteins: the names, row numbers or mask of the only proteins to list, without the terms' best.
+            order: with a hierarchy, "informative" puts a protein's specific calls first, and then ranks by
+                probability times information content. Otherwise, as with "probability", the likeliest lead.
+
+        Returns:
+            The rows of `predictions.tsv`.
+
+        Example:
+            >>> import lnpc
+            >>> result = lnpc.predict(lnpc.example(proteins=200, terms=6), "lnp")
+            >>> result.to_frame(2, ["SYN007"])["rank"].to_list()[:2]
+            [1, 2]
         """
         from lnpc.prediction.shortlist import shortlist
 
-        return shortlist(self, top, proteins, order)
+        return shortlist(self, top, proteins, order).to_frame()

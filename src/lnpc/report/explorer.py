@@ -1,25 +1,35 @@
 """The predictions that a page holds, with their evidence. What does not fit is left to the tables."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
-from lnpc.base.arrays import Ints, Mask
+from lnpc.base.arrays import Ints, Sparse
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.base.wording import ASPECTS, some
 from lnpc.core.dataset import Dataset
-from lnpc.explanation.correlated import correlated, held_functions, known_terms
-from lnpc.explanation.evidence import PARTNERS_NAMED, Support, connections, support
-from lnpc.explanation.kinds import reasons
+from lnpc.explanation.answer import SOURCES_SHOWN
+from lnpc.explanation.connections import PARTNERS_NAMED, connections, experiments, partner_counts
+from lnpc.explanation.correlated import correlated, held_functions
 from lnpc.linalg.picking import NONE, entries
-from lnpc.prediction.influence import Influence, stored_evidence
+from lnpc.prediction.answers import LEAST_KIND, Answers
 from lnpc.prediction.result import Prediction
+from lnpc.prediction.shortlist import new_chances
+from lnpc.prediction.support import distinct_pairs
 from lnpc.report.page import names, pack, term_values, thousandths
 
+EXPLORER_SCRIPTS = "neighbourhood.js", "explanation.js", "candidates.js"
 MOST_ROWS = 200_000
-MOST_BYTES = 12_000_000
-ROW_BYTES, PROTEIN_BYTES = 30, 60  # as a rule; the page is made again if it comes out too large
-SOLVER_STEPS = 4e9  # for the models that need a solve for each protein: a few seconds
-CONTRIBUTORS, CORRELATED, KNOWN = 6, 2, 4
+MOST_BYTES = 13_500_000
+# As a rule, a row takes so much, and more for each kind of evidence. A page that is too large is made again.
+ROW_BYTES, KIND_BYTES, PROTEIN_BYTES = 22, 8, 60
+ALIAS_CHARACTERS, LONGEST_ALIAS = 2_000_000, 20
+TERMS_BEST = 5  # of each term's annotated and of its unannotated candidates, kept before any other row
+LONE_SUPPORTER = 0.5  # of its worth is left to an answer that rests on a single protein
+CORRELATED = 2
 
 
 class Explorer(NamedTuple):
@@ -30,127 +40,124 @@ class Explorer(NamedTuple):
     """Rows that the model could explain, but that show only neighbours, for want of time."""
 
 
-def explorer(prediction: Prediction, table: pl.DataFrame) -> Explorer:
-    """As many of the table's rows as fit: every protein's best, and then the most informative."""
-    ranked = _ranked(prediction.data, table).head(MOST_ROWS)
-    expected = (ROW_BYTES + PROTEIN_BYTES * ranked["row"].is_first_distinct().to_numpy()).cumsum()
-    limit = int(np.count_nonzero(expected <= MOST_BYTES))
+def explorer(
+    prediction: Prediction,
+    answers: Answers,
+    annotations: Dataset,
+    numbers: Mapping[str, Any],
+    values: Mapping[str, Any] = {},
+) -> Explorer:
+    """As many of the answers as fit, packed with a page's own numbers and values.
+
+    `annotations` has the known functions: for a gene list, those of the data set that it was made from.
+    """
+    data, order = answers.data, _order(answers)
+    wanted = order[np.argsort(~_essential(answers)[order], kind="stable")][:MOST_ROWS]
+    new_protein = pl.Series(answers.rows[wanted]).is_first_distinct().to_numpy()
+    expected = (ROW_BYTES + KIND_BYTES * len(data.evidence) + PROTEIN_BYTES * new_protein).cumsum()
+    about_values, about_numbers = _about(data, annotations)
+    room = MOST_BYTES - len(pack(about_values, about_numbers))
+    limit, place = int(np.count_nonzero(expected <= room)), np.argsort(order)
     while True:
-        packed = _explorer(prediction, ranked.head(limit))
-        if len(packed.packed) <= MOST_BYTES or not limit:
-            return packed
-        limit = int(0.9 * packed.rows * MOST_BYTES / len(packed.packed))
+        kept = np.sort(
+            wanted[:limit]
+        )  # in the table's order, neighbours repeat each other, and compress well
+        row_values, row_numbers = _rows(prediction, answers, kept)
+        row_numbers["place"] = np.argsort(np.argsort(place[kept]))
+        packed = pack({**about_values, **row_values, **values}, {**about_numbers, **row_numbers, **numbers})
+        if len(packed) <= MOST_BYTES or not limit:
+            context = (
+                np.count_nonzero((answers.reached & ~answers.from_model)[kept]) * answers.from_model.any()
+            )
+            return Explorer(packed, limit, len(np.unique(answers.rows[kept])), int(context))
+        limit = int(0.9 * limit * MOST_BYTES / len(packed))
 
 
-def _ranked(data: Dataset, table: pl.DataFrame) -> pl.DataFrame:
-    rows, columns = (
-        table[name].cast(pl.Enum(texts)).to_physical().to_numpy().astype(np.int64)
-        for name, texts in (("protein", data.proteins), ("term", data.terms))
-    )
-    aspects, aspect_of = np.unique(data.aspects, return_inverse=True)
-    unannotated = ~np.stack([data.annotated_in[aspect] for aspect in aspects])[aspect_of[columns], rows]
-    bits = -np.log2(data.base_rates.clip(1e-6, 0.99))[columns]
-    # Proteins of which nothing is known come first: they are what most readers open the page for.
-    worth = table["probability"].to_numpy() * bits / table["rank"].to_numpy() * (1 + unannotated)
-    return (
-        table.select("probability", "called", "rank", stated=pl.col("note").str.contains("already stated"))
-        .with_columns(row=rows, column=columns, unannotated=unannotated, worth=worth)
-        .sort(pl.col("rank") == 1, "worth", descending=True, maintain_order=True)
-    )
+def _order(answers: Answers) -> Ints:
+    """Specific calls lead, and doubtful answers come last. A gene list's candidates keep their ranks."""
+    if answers.data.is_gene_list:
+        return np.argsort(answers.ranks)
+    leading = answers.called & answers.specific
+    worth = answers.worth * np.where(answers.support.contributors[:, 1] == NONE, LONE_SUPPORTER, 1)
+    return np.lexsort((-worth, ~leading, answers.doubtful | answers.data.broad[answers.columns]))
 
 
-def _explorer(prediction: Prediction, chosen: pl.DataFrame) -> Explorer:
-    data = prediction.data
-    # Ordered by protein, neighbouring rows repeat each other, and compress well.
-    chosen = chosen.with_columns(worth=pl.col("worth") / (1 + pl.col("stated"))).with_row_index("place")
-    chosen = chosen.sort("row", "rank")
-    rows, columns = chosen["row"].to_numpy(), chosen["column"].to_numpy()
-    proteins, protein_of = np.unique(rows, return_inverse=True)
-    found, reached, from_model, context_only = _support(prediction, rows, columns, chosen["place"].to_numpy())
-    others = correlated(
-        data, held_functions(prediction.probabilities, proteins), protein_of, columns, CORRELATED
-    )
-    routes, network_sets, words = _routes(data, rows, found.contributors)
-    known = np.full((len(data.proteins), KNOWN), NONE)
-    known[proteins] = known_terms(data, proteins, KNOWN)
-    numbers = {
-        "protein": rows,
-        "term": columns,
-        "probability": thousandths(chosen["probability"]),
-        "worth": thousandths(chosen["worth"]),
-        **{name: chosen[name].to_numpy() for name in ("rank", "called", "stated", "unannotated")},
-        "reached": reached,
-        "fromModel": from_model,
-        "share": thousandths(found.shares),
-        "kindShare": thousandths(found.kinds),
-        "support": thousandths(found.total),
-        "partnersWithTerm": found.partners_with_term,
-        "annotatedPartners": found.annotated_partners,
-        "correlated": others.terms,
-        "correlatedBoth": others.both,
-        "correlatedAmong": others.among,
-        "correlatedKnown": entries(data.labels, rows[:, None], others.terms),
-        "known": known,
-        "links": data.graph.degrees,
-        "dubious": data.dubious,
-        **routes,
-        **_term_numbers(prediction),
-    }
+def _essential(answers: Answers) -> Any:
+    """Each protein's best term, and each term's best proteins."""
+    groups = {"term": answers.columns, "annotated": answers.annotated, "doubtful": answers.doubtful}
+    frame = pl.DataFrame(groups | {"chance": answers.probabilities})
+    places = frame.select(pl.col("chance").rank("ordinal", descending=True).over(*groups)).to_series()
+    return (answers.ranks == 1) | (places.to_numpy() <= TERMS_BEST)
+
+
+def _about(data: Dataset, annotations: Dataset) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The proteins and terms, with the labels. The page infers from those who has a term."""
     values = term_values(data) | {
         "proteins": names(data.proteins),
         "symbols": names(data.symbols),
+        "aliases": _aliases(data),
         "aspects": data.aspects,
+        "aspectNames": ASPECTS,
         "baseRates": data.base_rates.round(6).tolist(),
-        "networkSets": network_sets if len(data.networks) > 1 else None,
         "kinds": names(list(data.evidence)),
-        "reasons": words,
-        "widths": {
-            "route": CONTRIBUTORS,
-            "correlated": CORRELATED,
-            "known": KNOWN,
-            "partner": PARTNERS_NAMED,
-        },
+        "leastKind": 1000 * LEAST_KIND,
+        "networks": len(data.networks),
+        "geneList": data.is_gene_list,
     }
-    return Explorer(pack(values, numbers), len(rows), len(proteins), context_only)
+    if annotations is not data:
+        values["known"] = term_values(annotations) | {"aspects": annotations.aspects}
+    parents = sparse.csr_array((len(data.terms),) * 2) if data.hierarchy is None else data.hierarchy.parents
+    numbers = {"links": data.graph.degrees, "dubious": data.dubious, "knownSize": annotations.term_sizes}
+    return values, numbers | _lists("label", annotations.specific_labels) | _lists("parent", parents)
 
 
-def _support(
-    prediction: Prediction, rows: Ints, columns: Ints, places: Ints
-) -> tuple[Support, Mask, Mask, int]:
-    """Each row's support; whether a label reaches it; whether it is the model's; and `context_only`."""
-    stored, count, context_only = stored_evidence(prediction), len(rows), 0
-    tables = np.full((count, CONTRIBUTORS), NONE), np.zeros((count, CONTRIBUTORS))
-    kinds = np.zeros((count, len(prediction.data.evidence)), np.float32)
-    partners_with_term, annotated_partners = np.zeros((2, count), int)
-    whole = Support(*tables, np.zeros(count), partners_with_term, annotated_partners, kinds)
-    reached, from_model = np.zeros((2, count), bool)
-    for part, _ in prediction.models:
-        influence = Influence.stored_for(part, stored)
-        own = np.isin(columns, part.columns) & prediction.has_evidence[part.aspect][rows]
-        traced = own & (influence.kind != "context")
-        if influence.steps_per_protein:
-            affordable = int(SOLVER_STEPS * own.sum() / max(count, 1) / influence.steps_per_protein)
-            affordable = max(affordable, len(part.columns) // 2)  # little beside the prediction's own solves
-            in_order = pl.Series(rows[own][places[own].argsort()]).unique(maintain_order=True)
-            traced &= np.isin(rows, in_order.head(affordable).to_numpy())
-            context_only += int(own.sum() - traced.sum())
-        for source, mask in ((influence, traced), (Influence(part.data), own & ~traced)):
-            if mask.any():
-                found = support(source, rows[mask], part.columns.searchsorted(columns[mask]), CONTRIBUTORS)
-                for target, piece in zip(whole, found, strict=True):
-                    target[mask] = piece
-        reached |= own
-        from_model |= traced
-    return whole, reached, from_model, context_only
+def _lists(name: str, matrix: Sparse) -> dict[str, Any]:
+    return {name: matrix.indices, f"{name}Count": np.diff(matrix.indptr)}
 
 
-def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, Any], list[str], list[str]]:
-    """How proteins are joined to their contributors, once for each two; and the texts that this refers to."""
-    size, named = len(data.proteins), contributors != NONE
-    pairs, pair_of = np.unique((rows[:, None] * size + contributors)[named], return_inverse=True)
-    route = np.full(contributors.shape, NONE)
-    route[named] = pair_of
-    first, second = np.divmod(pairs, size)
+def _aliases(data: Dataset) -> list[str]:
+    """Each protein's other names, with spaces between. Where there are too many, short ones are kept."""
+    name, length = pl.col("name"), pl.col("name").str.len_chars()
+    usable = data.synonyms.filter(length <= LONGEST_ALIAS, ~name.str.contains(r"\s"))
+    ordered = usable.sort((length + 1) * pl.when(pl.col("kind") == 0).then(2).otherwise(1), "protein", "name")
+    kept = ordered.filter((length + 1).cum_sum() <= ALIAS_CHARACTERS)
+    of_protein = dict(kept.group_by("protein").agg(name.sort().str.join(" ")).iter_rows())
+    return [of_protein.get(protein, "") for protein in data.proteins]
+
+
+def _rows(prediction: Prediction, answers: Answers, kept: Ints) -> tuple[dict[str, Any], dict[str, Any]]:
+    data, found, rows, columns = answers.data, answers.support, answers.rows[kept], answers.columns[kept]
+    proteins, protein_of = np.unique(rows, return_inverse=True)
+    held = held_functions(prediction.probabilities, proteins)
+    others = correlated(data, held, protein_of, columns, CORRELATED)
+    with_term, annotated_partners = partner_counts(data, rows, columns)
+    values, numbers = _routes(data, rows, found.contributors[kept])
+    values["notes"], numbers["note"] = _numbered(answers.notes.gather(kept))
+    values["widths"] = {"route": answers.contributors, "correlated": CORRELATED, "partner": PARTNERS_NAMED}
+    flags = "called", "specific", "annotated", "reached", "thin", "doubtful"
+    return values, numbers | {
+        "protein": rows,
+        "term": columns,
+        "rank": answers.ranks[kept],
+        "probability": thousandths(answers.probabilities[kept]),
+        **{name: getattr(answers, name)[kept] for name in flags},
+        "stated": entries(data.stated, rows, columns),
+        "fromModel": answers.from_model[kept],
+        "share": thousandths(found.shares[kept]),
+        "kindShare": thousandths(answers.kinds[kept]),
+        "support": thousandths(found.total[kept]),
+        "partnersWithTerm": with_term,
+        "annotatedPartners": annotated_partners,
+        "correlated": others.terms,
+        "correlatedBoth": others.both,
+        "correlatedAmong": others.among,
+        **_cuts(prediction, rows, columns),
+    }
+
+
+def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, Any], dict[str, Any]]:
+    """How proteins are joined to their contributors, once for each two."""
+    first, second, route = distinct_pairs(rows, contributors, len(data.proteins))
     found = connections(data, first, second)
     members = np.concatenate([found.direct[:, None], found.partner_networks], axis=1)
     flat = members.reshape(-1, members.shape[2])
@@ -158,20 +165,38 @@ def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, An
     keys = packed.ravel() if packed.shape[1] == 1 else packed.view(f"S{packed.shape[1]}").ravel()
     _, examples, set_of = np.unique(keys, return_index=True, return_inverse=True)
     set_of = np.where(flat.any(axis=1), set_of, NONE).reshape(members.shape[:2])
-    numbers = {"route": route, "contributor": second, "direct": set_of[:, 0], "shared": found.shared}
     network_names = np.array(names(list(data.networks) or [""]))
-    sets = [", ".join(network_names[flat[example]]) for example in examples]
-    texts = ["; ".join(f"{name}: {text}" for name, text in own) for own in reasons(data, first, second)]
-    words, numbers["reason"] = np.unique(np.array(texts, object), return_inverse=True)
-    return numbers | {"partner": found.partners, "partnerNetworks": set_of[:, 1:]}, sets, names(list(words))
-
-
-def _term_numbers(prediction: Prediction) -> dict[str, Any]:
-    quality = prediction.quality
-    return {
-        "termSize": prediction.data.term_sizes,
-        "termCalls": np.count_nonzero(prediction.calls, axis=0),
-        "averagePrecision": thousandths(quality.average_precision),
-        "precision": thousandths(quality.precision),
-        "recall": thousandths(quality.recall),
+    values = {"networkSets": [", ".join(network_names[flat[example]]) for example in examples]}
+    numbers = {"route": route, "contributor": second, "direct": set_of[:, 0], "shared": found.shared}
+    numbers |= {"partner": found.partners, "partnerNetworks": set_of[:, 1:]}
+    behind = experiments(data, first, second)
+    texts = {
+        name: [some(own, SOURCES_SHOWN) if own else "" for own in behind[name].to_list()]
+        for name in behind.columns
     }
+    for number, kind in enumerate(data.evidence.values()):
+        texts[f"reason{number}"] = kind.describe(first, second) if len(first) else []
+    for name, own in texts.items():
+        values[f"{name}Text"], numbers[name] = _numbered(pl.Series(own, dtype=pl.String))
+    return values, numbers
+
+
+def _numbered(texts: pl.Series) -> tuple[list[str], Ints]:
+    """The distinct texts, and the number of each text among them."""
+    distinct = texts.unique().sort()
+    return names(distinct.to_list()), texts.cast(pl.Enum(distinct)).to_physical().to_numpy()
+
+
+def _cuts(prediction: Prediction, rows: Ints, columns: Ints) -> dict[str, Any]:
+    """Each term's best probability that the page leaves out: of any protein, and of the unannotated."""
+    data = prediction.data
+    held = sparse.csr_array((np.ones(len(rows), bool), (columns, rows)), shape=data.members.shape)
+
+    def best_left_out(terms: slice) -> Any:
+        chances = new_chances(prediction, np.arange(terms.start, terms.stop))
+        chances[held[terms].nonzero()] = 0
+        annotated = np.stack([data.annotated_in[aspect] for aspect in data.aspects[terms]])
+        return np.stack([chances.max(axis=1), (chances * ~annotated).max(axis=1)])
+
+    best = np.hstack(in_parallel(best_left_out, blocks(len(data.terms)), "Listing predictions"))
+    return dict(zip(("cut", "unannotatedCut"), thousandths(np.where(best > 0, best, np.nan)), strict=True))

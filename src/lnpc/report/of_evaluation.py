@@ -11,7 +11,9 @@ import polars as pl
 from lnpc.evaluation.summary import reading_lines
 from lnpc.methods import METHODS, NULLS
 from lnpc.report import plots
+from lnpc.report.correlation import heat_map
 from lnpc.report.page import pack, render, term_values, thousandths
+from lnpc.report.trust import circularity
 
 if TYPE_CHECKING:
     from lnpc.evaluation import Evaluation
@@ -28,7 +30,20 @@ MEASURES = {
 
 
 def evaluation_page(evaluation: Evaluation, record: Mapping[str, Any]) -> str:
-    """The page for an evaluation, given the content of `run.json`."""
+    """The report of an evaluation.
+
+    Args:
+        evaluation: what `lnpc.evaluate` returned.
+        record: the content of `run.json`, or `{}` for a page without a date and a Methods paragraph.
+
+    Returns:
+        The whole page, as text.
+
+    Example:
+        >>> import lnpc
+        >>> evaluation_page(lnpc.evaluate(lnpc.example(200, 6), ["lnp"], 2), {})[:15]
+        '<!doctype html>'
+    """
     data, methods = evaluation.data, list(evaluation.boundaries)
     cohorts = evaluation.metrics["cohort"].unique(maintain_order=True).to_list()
     numbers = {
@@ -37,13 +52,15 @@ def evaluation_page(evaluation: Evaluation, record: Mapping[str, Any]) -> str:
     }
     return render(
         "evaluation.html",
-        ("databases.js", "evaluation.js"),
+        ["evaluation.js"],
         data,
         record,
         reading_lines(evaluation.provenance),
         cohorts=[_cohort(evaluation, cohort) for cohort in cohorts],
         methods={method: METHODS.get(method, "") for method in methods},
         measures=MEASURES,
+        heat_map=heat_map(data),
+        caveats=circularity(data.provenance),
         folds=evaluation.folds,
         packed=pack(term_values(data) | {"methods": methods, "cohorts": cohorts}, numbers),
     )
@@ -73,7 +90,7 @@ def _cohort(evaluation: Evaluation, cohort: str) -> dict[str, Any]:
         "ranked": ranked,
         "best": {name: _best(ranked, name) for name in MEASURES},
         "null": next((row for row in ranked[1:] if row["method"] in NULLS), None),
-        "lead": _lead(tables["differences"], ranked),
+        "leads": _leads(tables["differences"]),
         "precision_recall": {
             aspect: plots.precision_recall(series(table, "recall", "precision"))
             for (aspect,), table in curves.items()
@@ -95,16 +112,16 @@ def _best(rows: list[dict[str, Any]], measure: str) -> float | None:
     return (min if measure == "calibration_error" else max)(values, default=None)
 
 
-def _lead(differences: pl.DataFrame, ranked: list[dict[str, Any]]) -> dict[str, Any] | None:
-    """The first method's lead over the second in mean average precision, with its interval."""
-    two = [row["method"] for row in ranked[:2]]
-    rows = differences.filter(pl.col("method").is_in(two), pl.col("versus").is_in(two), metric="map")
-    if (rows := rows.fill_nan(None).drop_nulls()).is_empty():
-        return None
-    row = rows.row(0, named=True)
-    sign = 1 if row["method"] == two[0] else -1
-    low, high = sorted([sign * row["low"], sign * row["high"]])
-    return {"versus": two[1], "difference": sign * row["difference"], "low": low, "high": high}
+def _leads(differences: pl.DataFrame) -> dict[tuple[str, str], dict[str, float]]:
+    """For every two methods, the first's lead in mean average precision, with its interval."""
+    leads = {}
+    rows = differences.filter(metric="map").fill_nan(None).drop_nulls()
+    for method, versus, lead, low, high in rows.select(
+        "method", "versus", "difference", "low", "high"
+    ).rows():
+        leads[method, versus] = {"difference": lead, "low": low, "high": high}
+        leads[versus, method] = {"difference": -lead, "low": -high, "high": -low}
+    return leads
 
 
 def _term_precisions(evaluation: Evaluation, cohorts: list[str], methods: list[str]) -> Any:

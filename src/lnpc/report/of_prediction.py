@@ -4,33 +4,35 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from lnpc.calibration.quality import FEW_LINKS, HeldOutQuality
 from lnpc.evaluation.measures import range_names
+from lnpc.prediction.answers import Answers
 from lnpc.prediction.result import Prediction
 from lnpc.report import plots
-from lnpc.report.explorer import explorer
-from lnpc.report.page import render
+from lnpc.report.correlation import heat_map
+from lnpc.report.explorer import EXPLORER_SCRIPTS, explorer
+from lnpc.report.page import render, thousandths
+from lnpc.report.trust import trust
 
-LEAST_ANNOTATED = 30  # with fewer, the probabilities are too rough to vouch for
 
-
-def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping[str, Any]) -> str:
+def prediction_page(prediction: Prediction, answers: Answers, record: Mapping[str, Any]) -> str:
     """The page for a prediction, given the rows of `predictions.tsv` and the content of `run.json`."""
     data, quality = prediction.data, prediction.quality
     few = quality.degree_floors <= FEW_LINKS
-    groups = {"All proteins": np.ones_like(few), f"{FEW_LINKS} links or fewer": few}
+    groups = {"All proteins": np.ones_like(few)} | (
+        {f"{FEW_LINKS} links or fewer": few} if data.networks else {}
+    )
     tested = np.isfinite(quality.average_precision)
     return render(
         "prediction.html",
-        ("databases.js", "neighbourhood.js", "explanation.js", "prediction.js"),
+        [*EXPLORER_SCRIPTS, "prediction.js"],
         data,
         record,
-        explorer=explorer(prediction, table),
-        table_rows=len(table),
-        few_annotated=data.annotated.sum() < LEAST_ANNOTATED,
-        expected_precision=prediction.expected_precision,
+        explorer=explorer(prediction, answers, data, _term_numbers(prediction)),
+        table_rows=len(answers.rows),
+        trust=trust(record),
+        heat_map=heat_map(data),
         confident_precision=_confident(quality, np.ones_like(few))[0],
         mean_precision=quality.average_precision[tested].mean() if tested.any() else None,
         mean_chance=data.base_rates[tested].mean() if tested.any() else None,
@@ -41,6 +43,17 @@ def prediction_page(prediction: Prediction, table: pl.DataFrame, record: Mapping
         by_term=_by_term(data.term_sizes[tested], quality.average_precision[tested]),
         by_degree=_by_degree(quality),
     )
+
+
+def _term_numbers(prediction: Prediction) -> dict[str, Any]:
+    quality = prediction.quality
+    return {
+        "termSize": prediction.data.term_sizes,
+        "termCalls": np.count_nonzero(prediction.calls, axis=0),
+        "averagePrecision": thousandths(quality.average_precision),
+        "precision": thousandths(quality.precision),
+        "recall": thousandths(quality.recall),
+    }
 
 
 def _rate(hits: Any, counts: Any) -> Any:

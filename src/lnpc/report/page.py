@@ -13,12 +13,13 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lnpc.base import __version__
-from lnpc.base.wording import many
+from lnpc.base.wording import ASPECTS, many
 from lnpc.core.dataset import Dataset
 from lnpc.explanation.answer import percent
 from lnpc.io.summary import describe
-from lnpc.report.correlation import heat_map
+from lnpc.report.sources import methods_text, organism, sources
 
+SCRIPTS = "common.js", "view.js", "search.js", "table.js", "databases.js"
 LONGEST_NAME = 200  # characters; the tables keep names whole
 
 
@@ -32,7 +33,7 @@ def render(
 ) -> str:
     """The page. Its security policy lets only this one script run, and lets nothing be fetched."""
     assets = files("lnpc.report") / "assets"
-    script = "\n".join((assets / name).read_text("utf-8") for name in ("common.js", "table.js", *scripts))
+    script = "\n".join((assets / name).read_text("utf-8") for name in (*SCRIPTS, *scripts))
     page = _environment().get_template(template)
     return page.render(
         style=(assets / "page.css").read_text("utf-8"),
@@ -42,7 +43,9 @@ def render(
         record=record,
         data=data,
         reading=[*describe(data), *notes],
-        heat_map=heat_map(data),
+        organism=organism(data),
+        sources=sources(data),
+        methods_text=methods_text(data, record) if record else "",
         **values,
     )
 
@@ -92,4 +95,5 @@ def _environment() -> Environment:
         "number": "{:,}".format,
         "many": many,
     }
+    environment.globals["ASPECTS"] = ASPECTS
     return environment

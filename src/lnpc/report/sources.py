@@ -1,18 +1,31 @@
 """What a run was made from: the organism, the files with their releases, and a Methods paragraph."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from lnpc.base.wording import many
 from lnpc.calibration import BOUNDARIES
+from lnpc.core.dataset import Dataset
 from lnpc.io.species import species
 from lnpc.methods import METHODS
 from lnpc.organisms.catalogue import ORGANISMS
 
-Record = Mapping[str, Any]
-
 _FORMATS = {"string": "STRING", "biogrid": "BioGRID", "mitab": "PSI-MITAB", "gaf": "GAF", "gpad": "GPAD"}
-_FILTERS = "aspect", "evidence", "level", "slim", "min_proteins", "max_proteins", "min_score", "interactions"
+_SETTINGS = (
+    "population",
+    "folds",
+    "repeats",
+    "aspect",
+    "evidence",
+    "level",
+    "slim",
+    "min_proteins",
+    "max_proteins",
+    "min_score",
+    "interactions",
+    "seed",
+)
 _WANG = (
     "Wang H, Huang H, Ding C (2013) Protein function prediction via Laplacian network partitioning "
     "incorporating function category correlations. IJCAI 2013, 2049–2055."
@@ -39,65 +52,68 @@ _REFERENCES = {
 }
 
 
-def taxon(files: Any) -> str | None:
+def taxon(data: Dataset) -> str | None:
     """The NCBI taxon that the input files state. That of the annotations is the one that GO uses."""
-    stated = sorted(
-        (file for file in files if file.get("taxon")), key=lambda file: file["role"] != "annotations"
-    )
-    return stated[0]["taxon"] if stated else None
+    files = sorted(data.provenance.get("files", ()), key=lambda file: file["role"] != "annotations")
+    return next((file["taxon"] for file in files if file.get("taxon")), None)
 
 
-def organism(record: Record) -> str | None:
+def organism(data: Dataset) -> str | None:
     """The species' name if lnpc knows it, and otherwise its taxon."""
-    if (number := taxon(record.get("inputs", ()))) is None:
-        return None
-    known = {species(str(one.taxon)): one.species for one in ORGANISMS}
-    return known.get(species(number), f"taxon {number}")
+    known, number = {species(str(one.taxon)): one.species for one in ORGANISMS}, taxon(data)
+    return number and known.get(species(number), f"taxon {number}")
 
 
-def sources(record: Record) -> list[tuple[str, str]]:
-    """The role of each file that the result rests on, and its name with its format and release."""
-    fetched = {download["name"]: download["release"] for download in record.get("downloads", ())}
+def sources(data: Dataset) -> list[tuple[str, str, str]]:
+    """The role and name of each file that the result rests on, and its format and release."""
+    fetched = {download["name"]: download["release"] for download in data.provenance.get("downloads", ())}
     listed = []
-    for file in record.get("inputs", ()):
+    for file in data.provenance.get("files", ()):
         in_name = re.search(r"\.v(\d+\.\d+)\.", file["name"])  # where STRING states it
-        release = file.get("release") or fetched.get(file["name"]) or (in_name and in_name[1])
-        facts = " ".join(filter(None, [_FORMATS.get(file["format"]), release and f"release {release}"]))
-        facts += f"; channels: {', '.join(file['channels'])}" if "channels" in file else ""
+        release = file.get("release") or fetched.get(file["name"]) or (in_name and in_name[1]) or ""
+        facts = [f"{_FORMATS.get(file['format'], '')} {release.removeprefix('releases/')}".strip()]
+        facts += [file.get("model"), *file.get("channels", ())]
         if file["role"] != "aliases":
-            listed.append((file["role"], f"{file['name']} ({facts})" if facts else file["name"]))
+            listed.append((file["role"], file["name"], ", ".join(filter(None, facts))))
     return listed
 
 
-def methods_text(record: Record, terms: Any) -> str:
-    """A paragraph for a paper, and below it what to cite. `terms` are the data set's."""
-    counts, options, method = record["counts"], record.get("options", {}), record["method"]
-    vocabulary = "Gene Ontology terms" if any(term.startswith("GO:") for term in terms) else "terms"
-    whose = f" of {name}" if (name := organism(record)) else " (synthetic)" if record["synthetic"] else ""
-    tool = f"lnpc {record['versions']['lnpc']}, method {method}"
-    tool += f" ({METHODS[method]})" if method in METHODS else ""
-    if record["command"] == "rank":
-        sentences = [f"{counts['proteins']:,} proteins{whose} were ranked by their likeness to a list of "]
-        sentences[0] += f"{counts['genes']:,} genes with {tool}."
-        if counts["terms"]:
-            sentences.append(
-                f"The list was tested for enrichment in {counts['terms']:,} {vocabulary} with a one-sided "
-                "hypergeometric test against the proteins annotated in the same aspect, and the false "
-                "discovery rate was controlled within each aspect by the Benjamini–Hochberg procedure."
-            )
-    else:
-        sentences = [
-            f"Functions were predicted for {counts['proteins']:,} proteins{whose} with {tool}, learning "
-            f"{counts['terms']:,} {vocabulary} from {counts['annotated']:,} annotated proteins.",
-            "Probabilities were calibrated on held-out proteins. The boundary for a call was "
-            f"{BOUNDARIES[record['boundary']]}.",
-        ]
-    if inputs := [f"{role} {title}" for role, title in sources(record)]:
-        sentences.append(f"The inputs were: {', '.join(inputs)}.")
-    chosen = {name: options[name] for name in (*_FILTERS, "population") if options.get(name) is not None}
-    settings = [
-        f"{name.replace('_', '-')} {value}" for name, value in (chosen | {"seed": record["seed"]}).items()
-    ]
-    paragraph = " ".join([*sentences, f"Settings were the defaults, with {', '.join(settings)}."])
+def methods_text(data: Dataset, record: Mapping[str, Any]) -> str:
+    """A paragraph for a paper, and below it what to cite."""
+    sentences = list(_sentences(data, record))
+    if inputs := [f"{role} {name}" + f" ({facts})" * bool(facts) for role, name, facts in sources(data)]:
+        sentences.append(f"The inputs were: {'; '.join(inputs)}.")
+    options = {**record.get("options", {}), "seed": record["seed"]}
+    chosen = (
+        f"{name.replace('_', '-')} {options[name]}" for name in _SETTINGS if options.get(name) is not None
+    )
+    paragraph = " ".join([*sentences, f"Settings: {', '.join(chosen)}."])
     cited = [line for word, lines in _REFERENCES.items() if word in paragraph for line in lines]
     return "\n\n".join([paragraph, *["Please cite:"] * bool(cited), *cited]) + "\n"
+
+
+def _sentences(data: Dataset, record: Mapping[str, Any]) -> Iterator[str]:
+    whose = f" of {name}" if (name := organism(data)) else " (synthetic)" * record["synthetic"]
+    proteins, tool = f"{many(len(data.proteins), 'protein')}{whose}", f"lnpc {record['versions']['lnpc']}"
+    terms = many(len(data.terms), "Gene Ontology term" if "".join(data.terms[:1])[:3] == "GO:" else "term")
+    names = record.get("methods") or [record["method"]]
+    methods = "; ".join(name + f" ({METHODS.get(name)})" * (name in METHODS) for name in names)
+    if record["command"] == "rank":
+        genes = many(record["counts"]["genes"], "gene")
+        yield f"{proteins} were ranked by their likeness to a list of {genes} with {tool}, method {methods}."
+        if data.terms:
+            yield (
+                f"The list was tested for enrichment in {terms} with a one-sided hypergeometric test against "
+                "the proteins annotated in the same aspect. The false discovery rate was controlled within "
+                "each aspect by the Benjamini–Hochberg procedure."
+            )
+    elif record["command"] == "evaluate":
+        split = "annotations added later" if "later" in record else "held-out proteins, in the same folds"
+        yield f"With {tool}, these methods predicted {terms} for {proteins}: {methods}."
+        yield f"They were scored on {split}."
+    else:
+        yield f"Functions were predicted for {proteins} with {tool}, method {methods}."
+        yield f"It learned {terms} from {many(int(data.annotated.sum()), 'annotated protein')}."
+        yield "Probabilities were calibrated on held-out proteins."
+        yield f"The boundary for a call was {BOUNDARIES[record['boundary']]}."
+    yield f"The kinds of evidence were: {', '.join(record.get('evidence') or data.evidence)}."

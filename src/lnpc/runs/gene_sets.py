@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from lnpc import __version__
+from lnpc.base import __version__
 from lnpc.base.arrays import Ints
 from lnpc.base.errors import InputError
 from lnpc.io.writing import spelled_out
@@ -55,7 +55,7 @@ def write_gaf(prediction: Prediction, rows: Ints, path: Path) -> None:
     ).select(
         pl.format(
             f"lnpc\t{{}}\t{{}}\t{{}}\t{{}}\tlnpc:{__version__}\tIEA\t\t{{}}\t\t\tprotein\t"
-            f"taxon:{taxon(data.provenance.get('files', ())) or UNIDENTIFIED}\t{today:%Y%m%d}\tlnpc\t\t",
+            f"taxon:{taxon(data) or UNIDENTIFIED}\t{today:%Y%m%d}\tlnpc\t\t",
             spelled_out(pl.col("id")),
             spelled_out(pl.coalesce("symbol", "id")),
             "relation",

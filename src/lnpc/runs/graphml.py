@@ -11,6 +11,7 @@ from scipy import sparse
 
 from lnpc.base.arrays import Ints, Sparse
 from lnpc.io.writing import spelled_out
+from lnpc.prediction.shortlist import shortlist
 
 if TYPE_CHECKING:
     from lnpc.core.dataset import Dataset
@@ -47,7 +48,8 @@ def write_graphml(prediction: Prediction, rows: Ints, path: Path) -> None:
 def _nodes(prediction: Prediction, rows: Ints) -> pl.DataFrame:
     data = prediction.data
     calls = sparse.csr_array(prediction.calls)[rows]
-    best = prediction.to_frame(1, rows).sort("rank").unique("protein", keep="first")
+    listed = shortlist(prediction, 1, rows)
+    first = listed.ranks == 1
     return pl.DataFrame(
         {
             "name": pl.Series(data.proteins).gather(rows),
@@ -58,11 +60,13 @@ def _nodes(prediction: Prediction, rows: Ints) -> pl.DataFrame:
             "calls": pl.Series(np.diff(calls.indptr), dtype=pl.Int32),
         }
     ).join(
-        best.select(
-            name=pl.col("protein").cast(pl.String),
-            best_term=pl.col("term").cast(pl.String),
-            best_term_name=pl.col("term_name").cast(pl.String).replace("", None),
-            best_probability=pl.col("probability").cast(pl.Float64).round(4),
+        pl.DataFrame(
+            {
+                "name": pl.Series(data.proteins).gather(listed.rows[first]),
+                "best_term": pl.Series(data.terms).gather(listed.columns[first]),
+                "best_term_name": pl.Series(data.term_names).gather(listed.columns[first]).replace("", None),
+                "best_probability": listed.probabilities[first].astype(float).round(4),
+            }
         ),
         on="name",
         how="left",

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
 from lnpc.base import progress
-from lnpc.base.arrays import Ints
 from lnpc.base.files import plain
 from lnpc.base.threads import require_polars
 from lnpc.io.writing import unmatched_table, write_tsv
+from lnpc.report.sources import methods_text
 from lnpc.runs import stored
 from lnpc.runs.exports import exports_named
 from lnpc.runs.folder import new_run
@@ -21,13 +22,16 @@ from lnpc.runs.inputs import list_record
 from lnpc.runs.record import data_record, folder_at, heading
 
 if TYPE_CHECKING:
+    from lnpc.core.dataset import Dataset
     from lnpc.prediction.result import Prediction
+
+REPORT = "report.html", "methods.txt"
 
 
 def output_names(exports: str | Iterable[str] = ()) -> list[str]:
     """The files that `save_prediction` may write, for `check_writable`."""
     tables = "predictions.tsv", "terms.tsv", "unmatched.tsv"
-    return [*tables, "report.html", *stored.FILES, *(export.file for export in exports_named(exports))]
+    return [*tables, *REPORT, *stored.FILES, *(export.file for export in exports_named(exports))]
 
 
 def save_prediction(
@@ -46,7 +50,7 @@ def save_prediction(
     Args:
         prediction: what `lnpc.predict` returned.
         path: the folder, which is made if need be. An earlier prediction in it is replaced.
-        top: how many of each protein's best new terms to list, beside its calls.
+        top: how many of each protein's best new terms, and of each term's best proteins, to list.
         proteins: the names, row numbers or mask of the proteins to list and export; by default all.
         order: how to rank them, as in `Prediction.to_frame`.
         exports: names from `lnpc.runs.exports.EXPORTS`, such as "cafa" or "cytoscape".
@@ -63,7 +67,7 @@ def save_prediction(
         ...     save_prediction(prediction, folder, top=3).record["counts"]["proteins"]
         200
     """
-    from lnpc.explanation import stored_evidence
+    from lnpc.prediction.shortlist import shortlist
     from lnpc.report import prediction_page
 
     require_polars()
@@ -71,63 +75,69 @@ def save_prediction(
     rows = np.arange(len(data.proteins)) if proteins is None else np.flatnonzero(data.mask_of(proteins))
     chosen, missing = exports_named(exports, data), list(missing)
     with progress.step("Writing the results"):
-        table = prediction.to_frame(top, rows, order)
-        record = _record(prediction, rows, {**(options or {}), "top": top, "order": order})
-        record["counts"] |= {"predictions": len(table), "missing_proteins": len(missing)}
+        answers = shortlist(prediction, top, None if proteins is None else rows, order)
+        table, options = answers.to_frame(), {**(options or {}), "top": top, "order": order}
+        record = prediction_record("predict", prediction, data, options)
+        record["inputs"] += list_record("proteins", options.get("proteins"))
+        record["counts"] |= _counts(table) | {"listed_proteins": len(rows), "missing_proteins": len(missing)}
+        record["specific_probability"] = table.filter("called", "specific", annotated=False)[
+            "probability"
+        ].mean()
         with new_run(path, record) as folder:
             write_tsv(table, folder / "predictions.tsv")
             write_tsv(_term_table(prediction), folder / "terms.tsv")
             write_tsv(unmatched_table(data, missing, "requested proteins"), folder / "unmatched.tsv")
-            stored.store(folder, prediction, table, unmatched_table(data), stored_evidence(prediction))
-            (folder / "report.html").write_text(prediction_page(prediction, table, record), "utf-8")
+            stored.store(folder, prediction, table, answers.stored)
+            write_report(folder, prediction_page(prediction, answers, record), data, record)
             for export in chosen:
                 export.write(prediction, rows, folder / export.file)
     return stored.Run(folder_at(path), record)
 
 
-def _record(prediction: Prediction, rows: Ints, options: Mapping[str, Any]) -> dict[str, Any]:
-    data = prediction.data
+def write_report(folder: Path, page: str, data: Dataset, record: Mapping[str, Any]) -> None:
+    for name, text in zip(REPORT, (page, methods_text(data, record)), strict=True):
+        (folder / name).write_text(text, "utf-8")
+
+
+def prediction_record(
+    command: str, prediction: Prediction, data: Dataset, options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """What `run.json` says of a prediction, made from `data` or from a gene list in it."""
     notes = (note for _, model in prediction.models for note in getattr(model, "notes", ()))
     record = {
         **heading(),
-        "command": "predict",
+        "command": command,
         "method": prediction.method,
         "boundary": prediction.boundary,
         "seed": prediction.seed,
         "options": options,
         "expected_precision": prediction.expected_precision,
-        "evidence": {name: type(kind).__name__ for name, kind in data.evidence.items()},
+        "evidence": {name: type(kind).__name__ for name, kind in prediction.data.evidence.items()},
         "evidence_weights": prediction.evidence_weights,
         "networks": list(data.networks),
         "network_weights": prediction.network_weights,
         "notes": list(dict.fromkeys(notes)),
         **data_record(data),
     }
-    record["inputs"] = [*record["inputs"], *list_record("proteins", options.get("proteins"))]
-    record["counts"] |= _call_counts(prediction, rows)
     return plain(record)
 
 
-def _call_counts(prediction: Prediction, rows: Ints) -> dict[str, Any]:
-    """The calls of the listed proteins. A protein may be annotated in one aspect and not in another."""
-    data = prediction.data
-    aspects = np.array(data.aspects)
-    calls, first_calls = np.zeros((2, len(data.proteins)), np.int64)
-    for aspect, annotated in data.annotated_in.items():
-        in_aspect = np.count_nonzero(prediction.calls & (aspects == aspect), axis=1)
-        calls += in_aspect
-        first_calls += in_aspect * ~annotated
+def _counts(table: pl.DataFrame) -> dict[str, int]:
+    """The table has every call of its proteins. One may be annotated in one aspect and not in another."""
+    calls = table.filter("called")
+    first = calls.filter(annotated=False)
     return {
-        "listed_proteins": len(rows),
-        "calls": calls[rows].sum(),
-        "proteins_with_calls": np.count_nonzero(calls[rows]),
-        "calls_for_unannotated": first_calls[rows].sum(),
-        "unannotated_with_calls": np.count_nonzero(first_calls[rows]),
+        "predictions": len(table),
+        "calls": len(calls),
+        "specific_calls": len(calls.filter("specific")),
+        "proteins_with_calls": calls["protein"].n_unique(),
+        "calls_for_unannotated": len(first),
+        "specific_calls_for_unannotated": len(first.filter("specific")),
+        "unannotated_with_calls": first["protein"].n_unique(),
     }
 
 
 def _term_table(prediction: Prediction) -> pl.DataFrame:
-
     data, quality = prediction.data, prediction.quality
     return pl.DataFrame(
         {

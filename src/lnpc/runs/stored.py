@@ -17,9 +17,10 @@ from lnpc.base.arrays import Floats, Mask, Sparse, packed, unpacked
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks
 from lnpc.calibration.quality import HeldOutQuality
-from lnpc.core.dataset import NO_SYNONYMS, PAIRS, Dataset
+from lnpc.core.dataset import PAIRS, Dataset
 from lnpc.core.hierarchy import Hierarchy
 from lnpc.evidence import Evidence, Networks
+from lnpc.io.writing import unmatched_table
 from lnpc.runs.archives import Arrays, reading, save_arrays
 from lnpc.runs.record import folder_at, read_record
 
@@ -32,21 +33,27 @@ PREDICTIONS = "stored/predictions.parquet"
 PROBABILITIES = "stored/probabilities.parquet"
 UNMATCHED = "stored/unmatched.parquet"
 SYNONYMS = "stored/synonyms.parquet"
+LINK_SOURCES = "stored/link_sources.parquet"
 MATRICES = "stored/matrices.npz"
 QUALITY = "stored/quality.npz"
 EVIDENCE = "stored/evidence.npz"
-FILES = PROTEINS, TERMS, PREDICTIONS, PROBABILITIES, UNMATCHED, SYNONYMS, MATRICES, QUALITY, EVIDENCE
+FILES = (
+    PROTEINS,
+    TERMS,
+    PREDICTIONS,
+    PROBABILITIES,
+    UNMATCHED,
+    SYNONYMS,
+    LINK_SOURCES,
+    MATRICES,
+    QUALITY,
+    EVIDENCE,
+)
 
 STEPS = 10_000  # probabilities are kept to four decimals, as whole numbers, which compress well
 
 
-def store(
-    folder: Path,
-    prediction: Prediction,
-    table: pl.DataFrame,
-    unmatched: pl.DataFrame,
-    evidence: Mapping[str, Any],
-) -> None:
+def store(folder: Path, prediction: Prediction, table: pl.DataFrame, evidence: Mapping[str, Any]) -> None:
     """Write the files that `Run` reads."""
     data = prediction.data
     (folder / PROTEINS).parent.mkdir()
@@ -58,8 +65,9 @@ def store(
         PROTEINS: pl.DataFrame(proteins),
         TERMS: pl.DataFrame(terms, schema=dict.fromkeys(terms, pl.String)).with_columns(broad=data.broad),
         PREDICTIONS: table,
-        UNMATCHED: unmatched,
+        UNMATCHED: unmatched_table(data),
         SYNONYMS: data.synonyms,
+        LINK_SOURCES: data.link_sources,
         PROBABILITIES: _in_steps(prediction.probabilities),
     }
     for name, frame in tables.items():
@@ -71,10 +79,22 @@ def store(
 
 
 def open_run(path: str | os.PathLike[str]) -> Run:
-    """Open the folder that `lnpc predict`, `lnpc demo` or `save_prediction` wrote."""
+    """Open a saved prediction or ranking.
+
+    Args:
+        path: the folder that `lnpc predict`, `lnpc rank`, `lnpc demo` or `save_prediction` wrote.
+
+    Returns:
+        A `Run`, which reads each part when it is first used.
+
+    Example:
+        >>> open_run("out").predictions.filter("called", "specific")  # doctest: +SKIP
+    """
     record = read_record(path)
     if PROBABILITIES not in record["outputs"]:
-        raise InputError(f"{path} holds no predictions: it is not a folder that `lnpc predict` wrote")
+        raise InputError(
+            f"{path} holds no predictions: it is not a folder that `lnpc predict` or `lnpc rank` wrote"
+        )
     return Run(folder_at(path), record)
 
 
@@ -91,7 +111,10 @@ class Run:
         """The data set that was predicted from."""
         proteins, terms = self._proteins, self._terms
         k, provenance = len(terms), self._provenance()
-        synonyms = self._table(SYNONYMS) if SYNONYMS in self.record["outputs"] else NO_SYNONYMS
+        optional = {"synonyms": SYNONYMS, "link_sources": LINK_SOURCES}  # format 1 has neither
+        tables = {
+            name: self._table(file) for name, file in optional.items() if file in self.record["outputs"]
+        }
         with reading(self.folder / MATRICES) as path, np.load(path) as arrays:
             pairs = {name: unpacked(name, arrays, k) for name in PAIRS if f"{name}.indptr" in arrays}
             ancestors = unpacked("ancestors", arrays, k) if "ancestors.indptr" in arrays else None
@@ -108,7 +131,7 @@ class Run:
                 **pairs,
                 symbols=proteins["symbol"].to_list(),
                 term_names=terms["term_name"].to_list(),
-                synonyms=synonyms,
+                **tables,
                 dubious=proteins["dubious"].to_numpy(),
                 provenance=provenance,
             )
@@ -148,6 +171,12 @@ class Run:
         with reading(self.folder / PROBABILITIES) as path:
             steps = _scan(path).slice(row * count, count).collect().to_series().to_numpy()
             return steps.reshape(count) / STEPS
+
+    def probabilities_for(self, column: int) -> Floats:
+        """Every protein's probability for the term of this number, to four decimals."""
+        with reading(self.folder / PROBABILITIES) as path:
+            steps = _scan(path).gather_every(len(self._terms), column).collect().to_series().to_numpy()
+            return steps.reshape(len(self._proteins)) / STEPS
 
     @cached_property
     def _proteins(self) -> pl.DataFrame:

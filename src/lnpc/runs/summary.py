@@ -1,11 +1,12 @@
-"""A saved prediction in a few plain sentences."""
+"""A prediction in a few plain sentences."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lnpc.base.wording import many
 from lnpc.core.dataset import Dataset
 from lnpc.io.summary import describe
+from lnpc.report.trust import trust
 from lnpc.runs.exports import EXPORTS
 from lnpc.runs.stored import Run
 
@@ -13,51 +14,48 @@ from lnpc.runs.stored import Run
 def summarize(data: Dataset, run: Run) -> list[str]:
     """What was read, what was predicted, how far to trust it, and where the files are."""
     record = run.record
+    said = trust(record)
     return [
         *describe(data),
         "",
+        *said.warnings,
         *_predicted(record, len(data.annotated_in)),
-        *_weights(record["network_weights"]),
-        *record["notes"],
+        *said.sentences,
+        *said.caveats,
+        *weight_lines(record),
         "",
         f"Results are in {run.folder}:",
         *(f"  {name:<16} {purpose}" for name, purpose in _files(record).items()),
     ]
 
 
-def _predicted(record: Mapping[str, Any], aspects: int) -> list[str]:
-    counts, precision = record["counts"], record["expected_precision"]
-    lines = []
+def weight_lines(record: Mapping[str, Any]) -> Iterator[str]:
+    for title, weights in (("Evidence", record["evidence_weights"]), ("Network", record["network_weights"])):
+        if len(weights) > 1:
+            yield f"{title} weights: {', '.join(f'{name} {weight:.0%}' for name, weight in weights.items())}."
+
+
+def _predicted(record: Mapping[str, Any], aspects: int) -> Iterator[str]:
+    counts, method = record["counts"], f"Method {record['method']}"
     if counts["listed_proteins"] < counts["proteins"] or counts["missing_proteins"]:
-        lacking = f"; the network lacks {counts['missing_proteins']:,}" if counts["missing_proteins"] else ""
-        lines.append(f"The tables list {many(counts['listed_proteins'], 'requested protein')}{lacking}.")
+        lacking = f"; the run lacks {counts['missing_proteins']:,}" if counts["missing_proteins"] else ""
+        yield f"The tables list {many(counts['listed_proteins'], 'requested protein')}{lacking}."
     if not counts["calls"]:
-        return [*lines, f"Method {record['method']} called no new function: none passes the boundary."]
-    lines.append(
-        f"Method {record['method']} called {many(counts['calls'], 'new function')} "
-        f"for {many(counts['proteins_with_calls'], 'protein')}."
+        yield f"{method} called no new function."
+        return
+    general = counts["calls"] - counts["specific_calls"]
+    yield (
+        f"{method} called {many(counts['specific_calls'], 'new function')} for "
+        f"{many(counts['proteins_with_calls'], 'protein')}"
+        + f", and {many(general, 'more general one')} that these imply" * bool(general)
+        + "."
     )
-    if not counts["calls_for_unannotated"]:
-        return [*lines, "No call is for an unannotated protein."]
-    unannotated = "Proteins unannotated in the term's aspect" if aspects > 1 else "Unannotated proteins"
-    lines.append(
-        f"{unannotated} received {many(counts['calls_for_unannotated'], 'call')} "
-        f"({many(counts['unannotated_with_calls'], 'protein')})."
-    )
-    if precision is None:
-        return [*lines, "Too few proteins are annotated to say how many of them are right."]
-    scope = (
-        "those calls"
-        if counts["listed_proteins"] == counts["proteins"]
-        else "such calls in the whole network"
-    )
-    share = f"about {precision:.0%}" if precision < 0.99 else "nearly all"
-    return [*lines, f"Expect {share} of {scope} to be right, judging by held-out proteins."]
-
-
-def _weights(weights: Mapping[str, float]) -> list[str]:
-    shares = ", ".join(f"{name} {weight:.0%}" for name, weight in weights.items())
-    return [f"Network weights: {shares}."] if len(weights) > 1 else []
+    if counts["calls_for_unannotated"]:
+        unannotated = "Proteins unannotated in the term's aspect" if aspects > 1 else "Unannotated proteins"
+        yield (
+            f"{unannotated} received {many(counts['specific_calls_for_unannotated'], 'specific call')} "
+            f"({many(counts['unannotated_with_calls'], 'protein')})."
+        )
 
 
 def _files(record: Mapping[str, Any]) -> dict[str, str]:
@@ -65,8 +63,9 @@ def _files(record: Mapping[str, Any]) -> dict[str, str]:
     unmatched = counts["unmatched"] + counts["missing_proteins"]
     purposes = {
         "report.html": "open this in a browser",
-        "predictions.tsv": f"the calls and each protein's best terms ({many(counts['predictions'], 'row')})",
+        "predictions.tsv": f"the calls and the best candidates ({many(counts['predictions'], 'row')})",
         "terms.tsv": "how well each term is predicted",
+        "methods.txt": "a Methods paragraph, and what to cite",
         "unmatched.tsv": f"{many(unmatched, 'identifier')} that matched no protein" if unmatched else "",
         **{export.file: export.purpose for export in EXPORTS.values()},
     }

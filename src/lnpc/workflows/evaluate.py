@@ -17,6 +17,7 @@ from lnpc.methods import DEFAULT_METHOD
 from lnpc.report import evaluation_page
 from lnpc.runs.folder import check_writable, new_run
 from lnpc.runs.record import data_record, heading
+from lnpc.runs.saving import REPORT, write_report
 
 SCORES = "scores"
 
@@ -24,7 +25,7 @@ SCORES = "scores"
 def output_names(methods: Iterable[str]) -> list[str]:
     """The files that `evaluate_into` writes, for `check_writable`."""
     scores = (f"{SCORES}/{name}" for name in (held_out.TRUTH, *map(held_out.file_name, methods)))
-    return [*(f"{name}.tsv" for name in (*TABLES, "unmatched")), "report.html", *scores]
+    return [*(f"{name}.tsv" for name in (*TABLES, "unmatched")), *REPORT, *scores]
 
 
 def evaluate_into(
@@ -46,7 +47,7 @@ def evaluate_into(
         record |= {"seed": evaluation.seed, "metrics": evaluation.metrics.to_dicts()}
         record["inputs"] = [*record["inputs"], *evaluation.provenance["files"]]
         record["network_weights"] = evaluation.network_weights.get(DEFAULT_METHOD)
-        (folder / "report.html").write_text(evaluation_page(evaluation, record), encoding="utf-8")
+        write_report(folder, evaluation_page(evaluation, record), data, record)
         unmatched = unmatched_table(data)
         unmatched.extend(pl.DataFrame(evaluation.provenance["unmatched"], unmatched.schema))
         record["counts"]["unmatched"] = len(unmatched)

@@ -13,13 +13,16 @@ from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints
 from lnpc.base.errors import InputError
 from lnpc.base.threads import require_polars
-from lnpc.core.dataset import Dataset
+from lnpc.core.dataset import GENE_LIST, Dataset
 from lnpc.evaluation.by_term import ranking_quality
 from lnpc.io.genes import match_genes
 from lnpc.linalg.picking import NONE, strongest
 from lnpc.methods import DEFAULT_METHOD, Method
+from lnpc.prediction.answers import Answers
 from lnpc.prediction.pipeline import predict
 from lnpc.prediction.result import Prediction
+from lnpc.prediction.shortlist import answers_of
+from lnpc.workflows.enrichment import enrichment
 
 NULL = "degree"
 LEAST_TO_TEST = 5
@@ -42,8 +45,12 @@ class Ranking:
     """The method and the degree null: average_precision, auroc, in_first_100. Empty if untested."""
     p_value: float | None
     """Of the hidden genes ranking no better than by their number of links."""
+    enrichment: pl.DataFrame
+    """The known functions that the list is rich in, as in `enrichment.tsv`. Empty without annotations."""
     prediction: Prediction
     """The one-term prediction behind the table, which `lnpc.explain` accepts."""
+    answers: Answers
+    """The table's rows with their evidence, for the report."""
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.table):,} proteins by likeness to {len(self.genes):,} genes>"
@@ -56,6 +63,14 @@ class Ranking:
         own, null = self.metrics["average_precision"]
         return bool(self.p_value < SIGNIFICANT and own > null)
 
+    @property
+    def verdict(self) -> str:
+        if self.holds_together is None:
+            return f"The list was not tested: that takes {LEAST_TO_TEST} genes, and --folds above 0."
+        if self.holds_together:
+            return "The list holds together on this evidence."
+        return "The list does not clearly hold together on this evidence, so treat the ranking with doubt."
+
 
 def rank(
     data: Dataset,
@@ -66,7 +81,7 @@ def rank(
     folds: int = 5,
     seed: int = 0,
 ) -> Ranking:
-    """Rank the proteins of a data set by their likeness to a list. The data set's own labels are not used.
+    """Rank the proteins of a data set by their likeness to a list. Its labels are evidence too.
 
     Args:
         data: the proteins and their evidence.
@@ -90,12 +105,16 @@ def rank(
     check_settings(folds, seed)
     rows, missing = match_genes(data, genes, aliases)
     if len(rows) == len(data.proteins):
-        raise InputError("the list holds every protein of the network, so none is left to rank")
+        raise InputError("the list holds every protein, so none is left to rank")
     prediction = predict(gene_list(data, rows), method, seed=seed)
     metrics, held_out_ranks, p_value = _cross_validate(data, rows, method, prediction.method, folds, seed)
     listed = _named(data, rows).with_columns(links=data.graph.degrees[rows], held_out_rank=held_out_ranks)
     listed = listed.sort("held_out_rank", maintain_order=True)
-    return Ranking(_table(prediction, rows), listed, missing, metrics, p_value, prediction)
+    others = np.setdiff1d(np.arange(len(data.proteins)), rows)
+    others = others[np.argsort(-prediction.probabilities[others, 0], kind="stable")]
+    answers = answers_of(prediction, others, np.zeros_like(others), np.arange(1, len(others) + 1))
+    tables = _table(answers, rows), listed, missing, metrics, p_value, enrichment(data, rows)
+    return Ranking(*tables, prediction, answers)
 
 
 def check_settings(folds: int, seed: int) -> None:
@@ -104,31 +123,30 @@ def check_settings(folds: int, seed: int) -> None:
 
 
 def gene_list(data: Dataset, rows: Ints) -> Dataset:
-    """The same networks with one term, which these proteins have. All others are its background."""
+    """The same evidence with one term, which these proteins have. All others are its background."""
     labels = sparse.csr_array((np.ones(len(rows)), (rows, np.zeros_like(rows))), (len(data.proteins), 1))
-    return data.with_labels(labels, ["gene list"])
+    return data.with_labels(labels, [GENE_LIST])
 
 
 def _named(data: Dataset, rows: Ints) -> pl.DataFrame:
     return pl.DataFrame({"protein": data.proteins, "symbol": data.symbols})[rows]
 
 
-def _table(prediction: Prediction, listed: Ints) -> pl.DataFrame:
-    data, probabilities = prediction.data, prediction.probabilities[:, 0]
-    others = np.setdiff1d(np.arange(len(data.proteins)), listed)
-    others = others[np.argsort(-probabilities[others], kind="stable")]
-    links = data.adjacency[others][:, listed]
+def _table(answers: Answers, listed: Ints) -> pl.DataFrame:
+    data = answers.data
+    links = data.adjacency[answers.rows][:, listed]
     labels = [data.symbols[row] or data.proteins[row] for row in listed]
     partners = strongest(links, PARTNERS_NAMED)[0].tolist()
-    marks = {"no network evidence": ~prediction.has_evidence[""][others], "dubious ORF": data.dubious[others]}
-    notes = [pl.when(pl.Series(mask)).then(pl.lit(mark)) for mark, mask in marks.items()]
-    return _named(data, others).with_columns(
-        probability=probabilities[others],
-        rank=np.arange(1, len(others) + 1),
-        links=data.graph.degrees[others],
+    return answers.to_frame().select(
+        "protein",
+        "symbol",
+        "probability",
+        "rank",
+        links=data.graph.degrees[answers.rows],
         listed_partners=np.diff(links.indptr),
         partners=pl.Series([", ".join(labels[one] for one in some if one != NONE) for some in partners]),
-        note=pl.concat_str(notes, separator="; ", ignore_nulls=True),
+        note="note",
+        evidence="evidence",
     )
 
 

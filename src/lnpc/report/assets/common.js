@@ -15,6 +15,7 @@ function fill(node, attributes, children) {
 const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const button = (text, click, style = null) => html("button", { type: "button", class: style, click }, text);
 
 /** The values and arrays that `pack` in page.py wrote. */
 async function unpack() {
@@ -34,17 +35,10 @@ async function unpack() {
   return values;
 }
 
-/** Build the page from its data, and mark it as ready. */
-function start(build) {
-  unpack().then((data) => {
-    build(data);
-    document.body.dataset.ready = Math.round(performance.now());
-  });
-}
-
 const range = (length) => Array.from({ length }, (_, i) => i);
 const number = (count) => count.toLocaleString("en");
 const many = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const fraction = (thousandths) => (thousandths === NONE ? null : thousandths / 1000);
 const decimal = (thousandths) => (thousandths === NONE ? "–" : (Math.round(thousandths / 10) / 100).toFixed(2));
 const chance = (thousandths) => (thousandths < 5 ? "<0.01" : thousandths >= 995 ? ">0.99" : decimal(thousandths));
 
@@ -55,45 +49,3 @@ function percent(thousandths) {
 
 const bar = (thousandths) =>
   html("span", { class: "bar", "aria-hidden": "true" }, html("i", { style: `width:${Math.max(thousandths, 0) / 10}%` }));
-
-/** Proteins or terms: identifiers, with readable names where there are any. */
-class Names {
-  constructor(identifiers, names) {
-    Object.assign(this, { identifiers, names });
-  }
-
-  label(i) {
-    return this.names[i] || this.identifiers[i];
-  }
-
-  /** The identifier, unless the label already shows it. */
-  aside(i) {
-    return this.label(i) === this.identifiers[i] ? "" : this.identifiers[i];
-  }
-
-  /** For each entry: 2 if it is exactly this lower-case text, 1 if it contains it, else 0. */
-  match(text) {
-    this.texts ??= this.identifiers.map((identifier, i) => `\n${identifier}\n${this.names[i]}\n`.toLowerCase());
-    const whole = `\n${text}\n`;
-    return this.texts.map((own) => (own.includes(text) ? 1 + own.includes(whole) : 0));
-  }
-
-  /** The entries that contain every word of a query. */
-  search(query) {
-    const matches = words(query).map((word) => this.match(word));
-    return range(this.identifiers.length).filter((i) => matches.every((match) => match[i]));
-  }
-
-  /** Each entry's place in alphabetical order, with RAD9 before RAD51. */
-  place(i) {
-    if (!this.places) {
-      const { compare } = new Intl.Collator("en", { numeric: true });
-      const sorted = range(this.identifiers.length).sort((a, b) => compare(this.label(a), this.label(b)));
-      this.places = new Int32Array(sorted.length);
-      sorted.forEach((entry, place) => (this.places[entry] = place));
-    }
-    return this.places[i];
-  }
-}
-
-const words = (query) => query.toLowerCase().split(/\s+/).filter(Boolean);

@@ -14,6 +14,13 @@ function databaseLinks(data, databases, identifier) {
   if (data.synthetic) return [];
   return databases.flatMap(([name, pattern, address]) => {
     const match = identifier.match(pattern); // which admits nothing that an address would have to escape
-    return match ? html("a", { href: address + match.at(-1), target: "_blank", rel: "noopener" }, name) : [];
+    return match ? outLink(address + match.at(-1), name) : [];
   });
 }
+
+/** A text in which each PubMed identifier leads to its paper. */
+function withPaperLinks(text) {
+  return text.split(/\b(PMID:\d+)/).map((piece, i) => (i % 2 ? outLink(`https://pubmed.ncbi.nlm.nih.gov/${piece.slice(5)}/`, piece) : piece));
+}
+
+const outLink = (href, text) => html("a", { href, target: "_blank", rel: "noopener" }, text);

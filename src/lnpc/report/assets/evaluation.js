@@ -2,7 +2,7 @@ start((data) => {
   const terms = new Names(data.terms, data.termNames);
   const methods = range(data.methods.length);
   const precision = (method, term) => {
-    const cohort = byId("cohort")?.selectedIndex ?? 0;
+    const cohort = Math.max(byId("cohort")?.selectedIndex ?? 0, 0);
     return data.averagePrecision[(cohort * methods.length + method) * data.terms.length + term];
   };
   const best = (term) => Math.max(...methods.map((method) => precision(method, term)));
@@ -17,19 +17,22 @@ start((data) => {
     const [label, aside] = named.cell(term);
     return [label, fill(aside, {}, databaseLinks(data, TERM_DATABASES, data.terms[term]))];
   };
-  const table = new Table(byId("term-table"), {
+  new Table("term", {
     noun: "function",
-    empty: "No function that could be scored matches.",
     columns: [
       { ...named, cell: linked },
       numberColumn("Known", "number", (term) => data.termSize[term], number),
       ...methods.map(methodColumn),
     ],
+    fields: (term) => ({
+      term: data.terms[term],
+      term_name: data.termNames[term],
+      known: data.termSize[term],
+      ...Object.fromEntries(methods.map((method) => [data.methods[method], fraction(precision(method, term))])),
+    }),
+    list() {
+      const scored = terms.search(view.get("term-search")).filter((term) => best(term) !== NONE);
+      return { rows: scored.sort((a, b) => data.termSize[b] - data.termSize[a]) };
+    },
   });
-  const show = () => {
-    const scored = terms.search(byId("term-search").value).filter((term) => best(term) !== NONE);
-    table.show(scored.sort((a, b) => data.termSize[b] - data.termSize[a]));
-  };
-  document.querySelector("#functions .controls").addEventListener("input", show);
-  show();
 });

@@ -4,30 +4,30 @@ const INNER = { x: 116, y: 64 };
 const BENDS = [0, 0.07, -0.07, 0.14, -0.14, 0.21, -0.21, 0.3, -0.3, 0.42, -0.42];
 const LONGEST_LABEL = 10;
 const PICTURE_KEYS = {
-  contributor: "Has the function",
-  partner: "Shared partner",
+  partner: "Shared partner without it",
   direct: "Direct link",
   path: "Two-step path",
+  alike: "Alike in other evidence",
   distant: "Further away",
 };
 
 /** The protein in the middle, its contributors around it, and between them the partners they share. */
-function neighbourhood(proteins, protein, routes) {
+function neighbourhood(proteins, protein, routes, hasTerm) {
   const slots = routes.length < 3 ? 4 : routes.length;
   const on = (ring, turn) => ({ x: ring.x * Math.sin(turn * 2 * Math.PI), y: -ring.y * Math.cos(turn * 2 * Math.PI) });
-  const nodes = new Map([[protein, { x: 0, y: 0, kind: "subject" }]]);
+  const nodes = new Map([[protein, { x: 0, y: 0, kind: "subject", scale: 1.12 }]]);
   routes.forEach((route, i) => {
     const turn = routes.length < 3 ? 0.2 + i / 2 : i / routes.length;
-    nodes.set(route.protein, { ...on(OUTER, turn), kind: "contributor", turn });
+    nodes.set(route.protein, { ...on(OUTER, turn), kind: "contributor", scale: 1 });
   });
   const free = range(slots).map((i) => on(INNER, (i + 0.5) / slots));
   for (const [partner, served] of partnersToDraw(routes, nodes).slice(0, slots)) {
     const distance = (slot) => served.reduce((sum, own) => sum + Math.hypot(slot.x - own.x, slot.y - own.y), 0);
     free.sort((a, b) => distance(a) - distance(b));
-    nodes.set(partner, { ...free.shift(), kind: "partner" });
+    nodes.set(partner, { ...free.shift(), kind: hasTerm(partner) ? "contributor" : "partner", scale: 0.86 });
   }
   const { width, height } = PICTURE;
-  const label = `The network around ${proteins.label(protein)}. The list below says the same in words.`;
+  const label = `The proteins around ${proteins.label(protein)}. The list below says the same in words.`;
   return svg(
     "svg",
     { class: "neighbourhood", viewBox: `${-width / 2} ${-height / 2} ${width} ${height}`, role: "img", "aria-label": label },
@@ -66,10 +66,10 @@ function edges(protein, routes, nodes) {
       join(protein, partner.protein, "path");
       join(partner.protein, route.protein, "path");
     }
-    if (route.direct === NONE && !through.length) join(protein, route.protein, "distant");
+    if (!through.length) join(protein, route.protein, "distant");
   }
-  for (const route of routes.filter((own) => own.direct !== NONE)) {
-    join(protein, route.protein, "direct", 1.25 + (3 * route.share) / routes[0].share);
+  for (const route of routes.filter((own) => own.direct !== NONE || own.reasons.length)) {
+    join(protein, route.protein, route.direct === NONE ? "alike" : "direct", 1.25 + (3 * route.share) / routes[0].share);
   }
   return [...drawn.values()];
 }
@@ -88,9 +88,8 @@ function controlPoint(from, to, nodes) {
   return controls.find((control) => range(24).every((step) => clearAt(control, step / 24))) ?? controls[0];
 }
 
-function pill(name, { x, y, kind }) {
+function pill(name, { x, y, kind, scale }) {
   const text = name.length > LONGEST_LABEL ? `${name.slice(0, 3)}…${name.slice(4 - LONGEST_LABEL)}` : name;
-  const scale = { subject: 1.12, contributor: 1, partner: 0.86 }[kind];
   const width = 8 * text.length + 16;
   const reach = (PICTURE.width - width) / 2 - 1;
   return svg(

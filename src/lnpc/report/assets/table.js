@@ -1,89 +1,134 @@
 const PAGE_ROWS = 12;
+const PRINTED_ROWS = 300;
 
 /**
- * A table to sort and leaf through. Its rows are numbers, and only one page of them is drawn.
+ * A table to filter, sort, leaf through and take away. Its rows are numbers, and only one page of them is drawn.
+ *
+ * `list()` gives the `rows` that the controls of its section ask for, and any `notes` on them.
  * A column has a `heading`, a `cell(row)`, a numeric `key(row)`, and optionally `rising` and `style`.
- * With `choose(row, byArrow)`, a row can be clicked, or reached by Tab and the arrow keys.
+ * `fields(row)` is the row as it is copied and downloaded.
+ * With `choose(row)`, a row can be clicked, or reached by Tab and the arrow keys. `show(row)` follows the marked row.
  */
 class Table {
-  constructor(holder, { noun, columns, empty, choose = null }) {
-    Object.assign(this, { noun, columns, empty, choose, sorted: null, chosen: null });
-    const button = (text, click) => html("button", { type: "button", click }, text);
-    this.headings = columns.map((column) =>
-      html("th", { scope: "col", class: column.style ?? null }, button(column.heading, () => this.sortBy(column))),
+  constructor(name, { noun, columns, fields, list, choose = null, show = null }) {
+    Object.assign(this, { name, noun, columns, fields, list, choose, show });
+    const holder = byId(`${name}-table`);
+    this.controls = [...holder.closest("section").querySelectorAll(".controls [id]")];
+    for (const control of this.controls) {
+      control.addEventListener("input", () => {
+        const value = control.type === "checkbox" ? +control.checked : control.value;
+        view.set({ [control.id]: value, [`${name}-row`]: "" }, control.type === "search" ? control : null);
+      });
+    }
+    this.headings = columns.map((column, i) =>
+      html("th", { scope: "col", class: column.style ?? null }, button(column.heading, () => this.sortBy(i + 1))),
     );
     this.body = html("tbody", { keydown: (event) => this.step(event) });
+    this.notes = html("div", { class: "notes", role: "status" });
     this.status = html("span", { role: "status" });
-    this.turners = [-1, 1].map((step) => button(step < 0 ? "Previous" : "Next", () => this.draw(this.page + step)));
+    this.turners = [-1, 1].map((step) =>
+      button(step < 0 ? "Previous" : "Next", () => this.moveTo(this.first + step * PAGE_ROWS)),
+    );
+    const takers = [button("Copy", () => this.copy()), button("Download", () => this.download())];
     const table = html("table", { class: "listing" }, html("thead", {}, html("tr", {}, this.headings)), this.body);
-    holder.append(html("div", { class: "scroll" }, table), html("div", { class: "pager" }, this.status, this.turners));
+    holder.append(this.notes, html("div", { class: "scroll" }, table), html("div", { class: "pager" }, this.status, takers, this.turners));
+    view.tables.push(this);
   }
 
-  show(rows) {
-    this.rows = this.given = rows;
-    if (this.sorted) {
-      const { column, sign } = this.sorted;
-      this.rows = rows.toSorted((a, b) => sign * (column.key(a) - column.key(b)));
+  /** Bring the controls, the rows and the marked row in line with the view. */
+  draw() {
+    for (const control of this.controls) {
+      const value = view.get(control.id);
+      if (control.type === "checkbox") control.checked = Boolean(value);
+      else if (control.value !== value) control.value = value;
     }
-    this.draw(0);
+    const sort = Math.trunc(view.get(`${this.name}-sort`)) || 0;
+    const query = JSON.stringify([sort, this.controls.map((control) => view.get(control.id))]);
+    if (query !== this.query) this.find(sort);
+    this.query = query;
+    this.place = Math.max(Math.min(Math.trunc(view.get(`${this.name}-row`)) || 0, this.rows.length - 1), 0);
+    this.first = view.printing ? 0 : this.place - (this.place % PAGE_ROWS);
+    const visible = this.rows.slice(this.first, this.first + (view.printing ? PRINTED_ROWS : PAGE_ROWS));
+    if (`${visible}` !== `${this.visible}`) this.body.replaceChildren(...visible.map((row, i) => this.line(row, i)));
+    this.visible = visible;
+    const [total, last] = [many(this.rows.length, this.noun), this.first + visible.length];
+    this.status.textContent = visible.length < this.rows.length ? `${number(this.first + 1)}–${number(last)} of ${total}` : total;
+    // A disabled button would lose the keyboard's focus.
+    this.turners[0].ariaDisabled = this.first === 0;
+    this.turners[1].ariaDisabled = last === this.rows.length;
+    if (!this.show) return;
+    visible.forEach((_, i) => (this.body.rows[i].ariaCurrent = this.first + i === this.place));
+    this.show(this.rows[this.place]);
+  }
+
+  /** `sort` is the number of a column, from 1; its sign is the direction. */
+  find(sort) {
+    const { rows, notes = [] } = this.list();
+    const [column, sign] = [this.columns[Math.abs(sort) - 1], Math.sign(sort)];
+    this.rows = column ? rows.toSorted((a, b) => sign * (column.key(a) - column.key(b))) : rows;
+    this.headings.forEach((heading, i) => (heading.ariaSort = this.columns[i] !== column ? null : sign > 0 ? "ascending" : "descending"));
+    this.visible = null;
+    const said = notes.length || rows.length ? notes : [`No ${this.noun} matches.`];
+    this.notes.replaceChildren(...said.map((note) => html("p", {}, note)));
   }
 
   /** A second click reverses the order, and a third restores the first one. */
   sortBy(column) {
-    const first = column.rising ? 1 : -1;
-    if (this.sorted?.column !== column) this.sorted = { column, sign: first };
-    else this.sorted = this.sorted.sign === first ? { column, sign: -first } : null;
-    for (const heading of this.headings) heading.removeAttribute("aria-sort");
-    if (this.sorted) {
-      const direction = this.sorted.sign > 0 ? "ascending" : "descending";
-      this.headings[this.columns.indexOf(column)].setAttribute("aria-sort", direction);
-    }
-    this.show(this.given);
+    const first = this.columns[column - 1].rising ? column : -column;
+    const now = +view.get(`${this.name}-sort`);
+    view.set({ [`${this.name}-sort`]: now === first ? -first : now === -first ? 0 : first, [`${this.name}-row`]: "" });
   }
 
-  draw(page) {
-    const last = Math.max(Math.ceil(this.rows.length / PAGE_ROWS) - 1, 0);
-    this.page = Math.min(Math.max(page, 0), last);
-    const first = this.page * PAGE_ROWS;
-    this.visible = this.rows.slice(first, first + PAGE_ROWS);
-    this.body.replaceChildren(...this.visible.map((row) => this.line(row)));
-    const total = many(this.rows.length, this.noun);
-    this.status.textContent = last ? `${number(first + 1)}–${number(first + this.visible.length)} of ${total}` : total;
-    if (!this.rows.length) {
-      this.body.append(html("tr", {}, html("td", { colspan: this.columns.length, class: "empty" }, this.empty)));
-    }
-    // A disabled button would lose the keyboard's focus.
-    this.turners[0].ariaDisabled = this.page === 0;
-    this.turners[1].ariaDisabled = this.page === last;
-    this.mark(this.chosen);
+  moveTo(place) {
+    if (place >= 0 && place < this.rows.length) view.set({ [`${this.name}-row`]: place }, this);
   }
 
-  line(row) {
+  line(row, i) {
     const cells = this.columns.map((column) => html("td", { class: column.style ?? null }, column.cell(row)));
     if (!this.choose) return html("tr", {}, cells);
     cells[0].append(html("button", { type: "button", class: "pick" }, [...cells[0].childNodes]));
-    return html("tr", { class: "choosable", click: () => this.choose(row, false) }, cells);
+    const click = () => {
+      this.moveTo(this.first + i);
+      this.choose(row);
+    };
+    return html("tr", { class: "choosable", click }, cells);
   }
 
-  mark(row) {
-    this.chosen = row;
-    this.visible.forEach((own, i) => (this.body.rows[i].ariaCurrent = own === row));
-  }
-
-  focus(row) {
-    this.body.rows[this.visible.indexOf(row)]?.querySelector(".pick").focus();
+  focus() {
+    this.body.rows[this.place - this.first]?.querySelector(".pick").focus();
   }
 
   step(event) {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!step || !this.choose) return;
     event.preventDefault();
-    const place = this.page * PAGE_ROWS + event.target.closest("tr").sectionRowIndex + step;
-    if (place < 0 || place >= this.rows.length) return;
-    this.draw(Math.floor(place / PAGE_ROWS));
-    this.focus(this.rows[place]);
-    this.choose(this.rows[place], true);
+    this.moveTo(this.first + event.target.closest("tr").sectionRowIndex + step);
+    this.focus();
   }
+
+  /** Every row of the list, not only this page, with tabs. */
+  text() {
+    const lines = this.rows.map((row) => Object.values(this.fields(row)));
+    return [Object.keys(this.fields(this.rows[0] ?? 0)), ...lines].map((cells) => `${cells.map(asCell).join("\t")}\n`).join("");
+  }
+
+  async copy() {
+    const copied = await navigator.clipboard?.writeText(this.text()).then(() => true, () => false);
+    this.status.textContent = copied ? `Copied ${many(this.rows.length, this.noun)}` : "The browser refused: use Download";
+  }
+
+  download() {
+    const href = URL.createObjectURL(new Blob([this.text()], { type: "text/tab-separated-values" }));
+    html("a", { href, download: `lnpc-${this.name}s.tsv` }).click();
+  }
+}
+
+/** As in the run's tables, a name stays one cell of text, and never becomes a formula. */
+function asCell(value) {
+  if (typeof value !== "string") return value ?? "";
+  const spelled = (character) => JSON.stringify(character).slice(1, -1);
+  const text = value.replace(/[\0-\x1f]/g, spelled).replace(/^\s*[=+\-@]/, "'$&");
+  return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** The column that names a protein or a term. */

@@ -1,35 +1,19 @@
-"""The evidence for many pairs of protein and term at once. `explain` and the report share it."""
+"""How a protein is joined to others: its links and shared partners, and the experiments behind them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from lnpc.base.arrays import Floats, Ints, Mask
+from lnpc.base.arrays import Ints, Mask
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
-from lnpc.explanation.kinds import kind_shares
-from lnpc.linalg.picking import NONE, entries, first_marked, strongest
+from lnpc.linalg.picking import NONE, entries, strongest
 from lnpc.linalg.rows import row_numbers
-from lnpc.prediction.influence import Influence
 
-LEAST_SHARE = 0.001  # a contributor below this is noise
 PARTNERS_NAMED = 3
+TERMS_AT_ONCE = 128
 ENTRIES_PER_BLOCK = 2**21
-
-
-class Support(NamedTuple):
-    """A row for each pair of protein and term."""
-
-    contributors: Ints
-    """The influential proteins that have the term, strongest first."""
-    shares: Floats
-    """Each one's share of the influence on the protein."""
-    total: Floats
-    """The share of all those that have the term, named or not."""
-    partners_with_term: Ints
-    annotated_partners: Ints
-    kinds: Floats
-    """The share of each kind of evidence in the named contributors' support."""
 
 
 class Connections(NamedTuple):
@@ -45,25 +29,38 @@ class Connections(NamedTuple):
     """For each of those and each network, whether it holds either link of the path."""
 
 
-def support(influence: Influence, rows: Ints, terms: Ints, count: int) -> Support:
-    """The `count` main contributors to each pair. `terms` are columns of the influence's own part."""
-    data = influence.data
-    proteins, place = np.unique(rows, return_inverse=True)
-    sources, shares = influence.strongest_on(proteins)
-    annotated_partners = data.adjacency[proteins].astype(bool) @ data.annotated.astype(np.int32)
+def partner_counts(data: Dataset, rows: Ints, terms: Ints) -> tuple[Ints, Ints]:
+    """For each protein and term: its partners that have the term, and those annotated in that aspect."""
+    linked, with_term = data.adjacency.astype(bool).astype(np.int32), np.zeros(len(rows), np.int32)
+    for some in blocks(len(data.terms), TERMS_AT_ONCE):
+        own = np.flatnonzero((terms >= some.start) & (terms < some.stop))
+        if len(own):
+            with_term[own] = (data.members[some] @ linked).toarray()[terms[own] - some.start, rows[own]]
+    aspects, aspect_of = np.unique(data.aspects, return_inverse=True)
+    annotated = np.stack([linked @ data.annotated_in[aspect] for aspect in aspects])
+    return with_term, annotated[aspect_of[terms], rows]
 
-    def gather(pairs: slice) -> tuple[Any, ...]:
-        who, weight = sources[place[pairs]], shares[place[pairs]]
-        has_term = entries(data.labels, who, terms[pairs, None]) > 0
-        named, named_shares = first_marked(has_term & (weight >= LEAST_SHARE), count, who, weight)
-        partners = data.adjacency[rows[pairs]]
-        partners.data = entries(data.labels, partners.indices, terms[pairs][row_numbers(partners)])
-        with_term, total = partners.sum(axis=1).astype(np.int32), (weight * has_term).sum(axis=1)
-        return named, named_shares, total, with_term, annotated_partners[place[pairs]]
 
-    pieces = in_parallel(gather, _blocks_of(data.graph.degrees[rows] + sources.shape[1]), "Weighing evidence")
-    named, shares, total, with_term, partners = map(np.concatenate, zip(*pieces, strict=True))
-    return Support(named, shares, total, with_term, partners, kind_shares(influence, rows, named, shares))
+def experiments(data: Dataset, first: Ints, second: Ints) -> pl.DataFrame:
+    """For each pair of proteins, the lists `experiments` and `publications` behind its direct link."""
+    ends = {"first": np.minimum(first, second), "second": np.maximum(first, second)}
+    pairs = pl.DataFrame(ends, schema=dict.fromkeys(ends, pl.Int32))
+    named, paper = pl.col("experiment").cast(pl.String), pl.col("publication").cast(pl.String)
+    # A paper's own score means nothing outside it, but one of a database's channels does.
+    scored = pl.when(paper.is_null()).then(pl.format("{} {}", named, pl.col("score").round(2)))
+    found = (
+        data.link_sources.join(pairs, on=list(ends), how="semi")
+        .group_by(*ends)
+        .agg(
+            experiments=pl.coalesce(scored, named).drop_nulls().unique().sort(),
+            publications=paper.drop_nulls().unique().sort(),
+        )
+    )
+    return (
+        pairs.join(found, on=list(ends), how="left", maintain_order="left")
+        .drop(*ends)
+        .select(pl.all().fill_null([]))
+    )
 
 
 def connections(data: Dataset, first: Ints, second: Ints) -> Connections:
