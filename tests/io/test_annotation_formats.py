@@ -179,7 +179,11 @@ def test_class_numbers_are_not_taken_for_entrez_genes(write, labels):
     network = [(i, i + 1) for i in range(1, 9)]
     expected = {"5": {"1"}, "6": {"1"}, "7": {"2"}, "8": {"2"}}
     assert labels(lnpc.load(network, write("5,1\n6,1\n7,2\n8,2\n"))) == expected
-    assert labels(lnpc.load(network, write("x,5,1\nx,6,2\ny,7,1\n"))).keys() == {"5", "6", "7"}
+    assert labels(lnpc.load(network, write("x,5,1\nx,6,2\ny,7,1\n"), protein_column=2)).keys() == {
+        "5",
+        "6",
+        "7",
+    }
     assert labels(lnpc.load(network, write("cluster,gene\n1,5\n1,6\n2,7\n2,8\n"))) == expected
 
 
@@ -192,7 +196,7 @@ def test_class_numbers_are_not_taken_for_entrez_genes(write, labels):
         ("AAA1,repair,1\nBBB2,repair,0\n", "mark some pairs as false"),
         ("AAA1 DNA repair\nAAA1 transport\nBBB2 cell cycle arrest\n", "rest of a term's name"),
         ("AAA1\trepair\tnucleus\nBBB2\ttransport\tcytosol\n", "may hold more terms"),
-        ("gene,colour,shape\nAAA1,red,round\n", "'colour' or 'shape'; say which with --term-column"),
+        ("gene,colour,shape\nAAA1,red,round\n", "--term-column file1.txt:shape"),
         ("gene,term,negated\nAAA1,x,false\nBBB2,x,true\n", "mark some pairs as false"),
         ("AAA1;10,01\nBBB2;11,02\n", "spreadsheet"),
         ("AAA1\t-\nBBB2\t#\n", "no annotations"),

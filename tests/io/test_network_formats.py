@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 
 import lnpc
@@ -100,6 +101,24 @@ def test_mitab(write, links, left_out):
     assert match_genes(data, ["beta(2)|chain"])[0].tolist() == [2]
 
 
+def test_predictions_and_colocalisation_are_not_physical(write, links):
+    kinds = {"P2": "MI:2215", "P3": "MI:1110", "P4": "MI:0403"}
+    text = "".join(mitab("uniprotkb:P1", f"uniprotkb:{name}", kind=kind) for name, kind in kinds.items())
+    path = write(text.replace("(a type)", "(barcode fusion genetics two hybrid)", 1))
+    assert (list(links(lnpc.load(path))), lnpc.load(path, interactions="all").links) == ([("P1", "P2")], 3)
+
+
+def test_biogrid_needs_no_header_and_keeps_its_experiments(write):
+    text = biogrid(("one", "two", "PCA", 7, 559292), ("two", "one", "FRET", 8, 559292))
+    for given in (text, text.partition("\n")[2]):
+        data = lnpc.load({"ppi": write(given)})
+        assert data.proteins == ("YAA001C", "YAA002C")
+        assert data.link_sources.rows() == [
+            ("ppi", 0, 1, "FRET", "PMID:8", None),
+            ("ppi", 0, 1, "PCA", "PMID:7", None),
+        ]
+
+
 def test_mitab_scores_can_be_cut(write):
     rows = [mitab("uniprotkb:P1", f"uniprotkb:P{n}", score=f"intact-miscore:0.{n}") for n in (3, 6)]
     assert lnpc.load(write("".join(rows)), min_score=0.6).proteins == ("P1", "P6")
@@ -116,6 +135,8 @@ FULL = """protein1 protein2 homology experiments experiments_transferred databas
 def test_string_combines_channels_through_the_prior_and_leaves_out_circular_ones(write, links, left_out):
     data = lnpc.load(write(FULL), {"A": ["x"]})
     assert links(data) == {("9.A", "9.B"): 0.4227, ("9.C", "9.D"): 0.7}
+    sources = data.link_sources.select("first", "second", "experiment", pl.col("score").cast(float).round(3))
+    assert sources.rows() == [(0, 1, "experiments", 0.423), (2, 3, "experiments", 0.7)]
     assert (left_out(data, "channels"), data.provenance["notes"], data.labels.nnz) == (1, [], 1)
 
 
@@ -159,7 +180,7 @@ def test_sif_with_numbers_or_spaces_in_names(write, links, refusal):
     assert lnpc.load(write("My yeast network\nA pp B\nB pd C\n")).proteins == tuple("ABC")
     assert "line 2" in refusal(write("A pp B\nB pp\nB pp C\n"))
     assert "no weights" in refusal(write("A pp B 0.5\n"))
-    assert "--network-format sif" in refusal(write("A x B\nC x D\n"))
+    assert ".txt:sif" in refusal(write("A x B\nC x D\n"))
     assert lnpc.load(write("A x B\nC x D\n"), network_format="sif").proteins == tuple("ABCD")
 
 

@@ -74,4 +74,3 @@ def test_what_cannot_be_read(refusal):
     assert "lnpc.Dataset takes matrices" in refusal(sparse.eye_array(3))
     assert "at least one network" in refusal([])
     assert "the weight" in refusal([("a", "b", 1), ("b", "c", float("nan"))])
-    assert "one annotation file" in refusal(ROWS, ["one.gaf", "two.gaf"])

@@ -2,6 +2,7 @@ import contextlib
 import csv
 import gzip
 import io
+import random
 
 import pytest
 from hypothesis import given
@@ -20,6 +21,7 @@ DIALECTS = st.fixed_dictionaries(
         "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     }
 )
+SHUFFLES = 60
 SAMPLES = {
     "networks": [
         "source,target,weight\nA,B,1\nB,C,2\n",
@@ -36,6 +38,10 @@ SAMPLES = {
         "!gaf-version: 2.2\nDB\tP1\tA\t\tGO:0000001\tPMID:1\tIDA\t\tP\t\tB\tprotein\ttaxon:9\n",
         "Entry\tGene Names\tGene Ontology IDs\nP1\tA\tGO:0000001\n",
     ],
+    "sequences": [">sp|A|X GN=B\nMKV\nLE*\n>B\nMST\n"],
+    "hits": ["A\tB\t45.0\t100\t9\t0\t51\t150\t1\t100\t1e-30\t120\n"],
+    "domains": ["protein,family\nA,PF1\nB,PF1;PF2\n"],
+    "features": ["gene,heat,cold\nA,0.5,\nB,-1,2\n"],
     "aliases": ["id\tsymbol\nA\tONE\n", "#string_protein_id\talias\tsource\n9.A\tONE\tSGD_NAME\n"],
     "ontology": ["[Term]\nid: x\nis_a: y\n\n[Term]\nid: y\nalt_id: z\n", "01 ONE\n01.01 two\n"],
 }
@@ -100,6 +106,67 @@ def test_labels_are_exactly_the_ancestors(path, labels, links_up, own):
         closed |= parents[term] - {"root"} if term in closed else set()
     data = lnpc.load([("A", "B")], {"A": [f"T:{term}" for term in own]}, path)
     assert labels(data) == {"A": {f"T:{term}" for term in closed}}
+
+
+def disguised(chance, columns):
+    """A table with columns added, all shuffled, under headings that say nothing."""
+    size = len(columns[0])
+    fillers = [
+        chance.random,
+        lambda: chance.randint(1, 60),
+        lambda: chance.randint(1000, 99999),
+        lambda: chance.choice(["Y2H", "AP-MS", "BioID"]),
+        lambda: chance.choice(["low", "high", "see notes"]),
+        lambda: f"exp{chance.randint(1, 500)}",
+    ]
+    columns = columns + [
+        [filler() for _ in range(size)] for filler in chance.choices(fillers, k=chance.randint(0, 3))
+    ]
+    chance.shuffle(columns)
+    words = ["alpha", "left", "thing", "Foo", "field_x", "data", "item", "kind of it", "VALUE", "spalte"]
+    header = chance.choice([chance.sample(words, len(columns)), [f"f{i}" for i in range(len(columns))]])
+    return saved([header, *zip(*columns, strict=True)], {"delimiter": chance.choice("\t,;")})
+
+
+def some_genes(chance):
+    pattern = chance.choice(["G{}", "YAL{:03}W", "7{:03}", "ENSG{:011}"])
+    return [pattern.format(number) for number in range(1, chance.choice([12, 60]))]
+
+
+def test_a_disguised_edge_list_gives_its_links_or_a_refusal(path, links):
+    chance, read = random.Random(0), 0
+    for _ in range(SHUFFLES):
+        genes = some_genes(chance)
+        baits, preys = chance.choice([(genes, genes), (genes[:3], genes[3:])])
+        pairs = {(chance.choice(baits), chance.choice(preys)) for _ in range(chance.choice([8, 80]))}
+        rows = [(a, b, chance.randint(1, 99) / 100) for a, b in sorted(pairs)]
+        columns = list(zip(*rows, strict=True))[: chance.choice([2, 2, 3])]
+        path.write_text(disguised(chance, columns))
+        with contextlib.suppress(lnpc.InputError):
+            assert links(lnpc.load(path)) == links(lnpc.load(list(zip(*columns, strict=True)))), (
+                path.read_text()[:300]
+            )
+            read += 1
+    assert read > SHUFFLES / 8
+
+
+def test_disguised_annotations_give_their_labels_or_a_refusal(path, labels):
+    chance, read = random.Random(0), 0
+    for _ in range(SHUFFLES):
+        genes, terms = (
+            some_genes(chance),
+            chance.choice([["GO:0000010", "GO:0000020"], ["DNA repair", "kinase", "transport"]]),
+        )
+        pairs = [(chance.choice(genes), chance.choice(terms)) for _ in range(chance.choice([8, 80]))]
+        network = [(gene, "HUB") for gene in genes]
+        path.write_text(disguised(chance, list(zip(*pairs, strict=True))))
+        with contextlib.suppress(lnpc.InputError):
+            found = labels(lnpc.load(network, path, "none", min_proteins=1))
+            assert {(gene, term) for gene in found for term in found[gene]} == set(pairs), path.read_text()[
+                :300
+            ]
+            read += 1
+    assert read > SHUFFLES / 3
 
 
 @pytest.mark.parametrize("role", SAMPLES)

@@ -2,10 +2,13 @@
 
 import gzip
 import re
+import shlex
+import shutil
 
 import pytest
 
 import lnpc
+from lnpc.cli.main import main
 from lnpc.io.genes import match_genes
 from lnpc.io.ontology import read_ontology
 
@@ -25,7 +28,7 @@ def cells(path):
 @pytest.mark.parametrize(
     ("file", "name", "proteins", "links"),
     [
-        ("biogrid/BIOGRID-ORGANISM-Bos_taurus-3.1.74.mitab", "mitab", 20, 13),
+        ("biogrid/BIOGRID-ORGANISM-Bos_taurus-3.1.74.mitab", "mitab", 19, 13),
         ("biogrid/BIOGRID-ORGANISM-Cavia_porcellus-3.4.128.tab2.txt.gz", "biogrid", 4, 2),
         ("biogrid/emc2.tab2.txt", "biogrid", 3, 2),
         ("biogrid/indra_sample.tab3.txt", "biogrid", 6, 3),
@@ -33,7 +36,7 @@ def cells(path):
         ("graph/galFiltered.sif", "sif", 330, 358),
         ("mitab/brca2.mitab25.txt", "mitab", 9, 8),
         ("mitab/dip.test1.mitab", "mitab", 2, 1),
-        ("mitab/intact.sample.tsv", "mitab", 116, 59),
+        ("mitab/intact.sample.tsv", "mitab", 114, 58),
         ("mitab/intact_19696444.mitab27.txt", "mitab", 4, 3),
         ("string/protein.links.detailed.txt", "string", 3, 2),
         ("string/string_interactions.2016.tsv", "string", 12, 14),
@@ -154,3 +157,58 @@ def test_yeast_annotations_do_not_fit_human_symbols(real_data, go, refusal):
     symbols = [row[1] for row in cells(real_data / "human/entrez-symbol.tsv.gz")[1:20_000]]
     network = [("TP53", symbol) for symbol in symbols]
     assert "one species" in refusal(network, real_data / "yeast-go/sgd.gaf.gz", go)
+
+
+@pytest.mark.parametrize(
+    ("folder", "status", "words"),
+    [
+        ("annotation-extension-as-terms", 0, "2 terms, 3 annotated"),
+        ("cytoscape-table-as-sif", 0, "3 proteins, 2 links"),
+        ("eggnog-short-header-cog", 0, "3 terms"),
+        ("excel-1e08", 0, "2 probably changed by a spreadsheet"),
+        ("gprofiler-intersections", 0, "2 terms, 5 annotated"),
+        ("isoforms-unmatched", 0, "4 annotated"),
+        ("na-hub", 0, "may be a missing value"),
+        ("obo-missing-parent", 0, "names the parent GO:0000777"),
+        ("pannzer-bare-go", 0, "2 terms, 3 annotated"),
+        ("r-header-shift", 0, "columns entrezgene_id, go_id"),
+        ("rank-r-printout", 0, "network: 10."),
+        ("rank-row-numbers-as-genes", 2, "--aliases"),
+        ("semicolon-in-name", 0, "2 terms"),
+        ("sif-lone-node-message", 0, "5 proteins, 3 links"),
+        ("string-api-textmining", 0, "2 proteins, 1 link"),
+        ("trinotate-sparse-go-column", 0, "2 terms, 6 annotated"),
+        ("weight-hint-first-column", 0, "columns GeneA, GeneB, pInt"),
+        ("wrong-columns-as-ends", 2, "one of\n    --columns net.tsv:causal_gene_id,interactor_gene_id"),
+    ],
+)
+def test_files_that_people_bring(real_data, tmp_path, monkeypatch, capsys, folder, status, words):
+    copy = shutil.copytree(real_data / "../inputs" / folder, tmp_path / folder, copy_function=shutil.copyfile)
+    copy.chmod(0o700)
+    monkeypatch.chdir(copy)
+    assert main(shlex.split((copy / "cmd").read_text())[1:]) == status
+    assert words in "".join(capsys.readouterr())
+
+
+def test_e_coli_with_the_full_ontology_and_uniprots_sequences(real_data):
+    folder = real_data / "ecoli"
+    data = lnpc.load(
+        folder / "511145.protein.physical.links.full.v12.0.txt.gz",
+        folder / "ecoli.gaf.gz",
+        real_data / "go/go-2026-06-15.obo.gz",
+        folder / "511145.protein.aliases.v12.0.txt.gz",
+        sequences=real_data / "sequences/ecoli.fasta.gz",
+    )
+    assert 4000 < len(data.proteins) < 4600
+    assert data.annotated.sum() > 3500
+    assert data.evidence["embedding"].sequences[data.proteins.index("511145.b0344")].startswith("MTMITDSLAV")
+
+
+def test_yeast_expression_and_sequences(real_data):
+    data = lnpc.load(
+        sequences=real_data / "sequences/yeast.fasta.gz",
+        features=real_data / "yeast-expression/gasch2000.tsv.gz",
+    )
+    assert (len(data.proteins), data.symbols[data.proteins.index("YAL001C")]) == (6034, "TFC3")
+    assert data.provenance["files"][1]["features"] == 173
+    assert data.evidence["gasch2000"].covered.sum() > 5500

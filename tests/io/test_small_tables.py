@@ -61,7 +61,7 @@ def test_a_row_that_pandas_took_for_a_header_is_pointed_out():
     [
         ("bait,prey\nBRCA1,BARD1\nRAD51,PALB2;XRCC3\n", "line 3: 'PALB2;XRCC3' seems to list several"),
         ("672\t580\n580\t5888;79728\n", "line 2: '5888;79728' seems to list several"),
-        ("from,to,interacts\nBRCA1,BARD1,yes\nBARD1,RAD51,no\n", "'interacts' seems to mark some pairs"),
+        ("from,to,interacts\nBRCA1,BARD1,yes\nBARD1,RAD51,no\n", "--where file0.txt:interacts=yes"),
         ("0 1 1\n1 0 0\n1 0 0\n", "adjacency matrix"),
     ],
 )
@@ -106,7 +106,6 @@ def test_names_like_headings_are_still_proteins():
     [
         "gene,function\nBRCA1,Repair,Ligase\nRAD51,Ligase\n",
         "pathway\tgenes\nLigase\tBRCA1\tRAD51\nRepair\tBRCA1\n",
-        "gene\tfunction\nBRCA1\tRepair;Ligase\tsee the notebook\nRAD51\tLigase\n",
         "gene,terms\nBRCA1,\"['Repair', 'Ligase']\"\nRAD51,['Ligase']\nBARD1,[]\n",
         "BRCA1,Repair\nBRCA1,Ligase\nRAD51,ligase\nBARD1,Unknown\nPALB2,nan\n",
         "'BRCA1','Repair'\n'BRCA1','Ligase'\n'RAD51','Ligase'\n",
@@ -121,9 +120,9 @@ def test_labels(write, labels, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("gene,function\nBRCA1,repair,check\nRAD51,ligase\n", "line 2: column 3 may hold more terms"),
+        ("gene,function\nBRCA1,repair,check\nRAD51,ligase\n", "column 3 may hold more terms"),
         ("repair,ligase\nBRCA1,RAD51\nBARD1,PALB2\n", "both columns name proteins"),
-        (typed("{},{},0.{}"), "fractions where terms belong"),
+        (typed("{0},0.{2}"), "fractions where terms belong"),
     ],
 )
 def test_what_is_no_list_of_labels(write, refusal, text, cause):

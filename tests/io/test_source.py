@@ -51,6 +51,12 @@ def test_containers_and_line_ends_change_nothing(write, links, content):
     assert links(lnpc.load(write(content))) == LINKS
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_every_character_is_kept(write, encoding):
+    data = lnpc.load([("A", "B")], write("A\tMüllerian duct – µ\n".encode(encoding)))
+    assert data.terms == ("Müllerian duct – µ",)
+
+
 def test_a_name_with_brackets_is_no_pattern(write, links):
     write("X\tY\n", "x1.tsv")
     assert links(lnpc.load(write(TEXT, "x[1].tsv"))) == LINKS
@@ -86,12 +92,11 @@ def test_one_of_several_parts_must_be_chosen(write, links, refusal, pack):
         (gzip.compress(TEXT * 1000)[:-20], "cut short"),
         (zipped({"a": TEXT})[:-20], "cut short"),
         (gzip.compress(gzip.compress(TEXT)), "not UTF-8"),
-        (TEXT.decode().encode("utf-16"), "not UTF-8"),
-        (TEXT + b"caf\xe9\tAAA1\n", "line 3: 'caf\ufffd' is not UTF-8"),
+        (TEXT + b"\x81\x8d\tAAA1\n", "not UTF-8"),
         (zipped({"xl/workbook.xml": "nonsense"}), "workbook cannot be read"),
         (b'{"nodes": [1, 2]}', "JSON"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_unreadable_files_are_named_with_the_cause(write, inspect, content, cause):
     status, _, message = inspect("-n", write(content, "download.gz"))

@@ -1,6 +1,7 @@
 """A loopback server that stands in for the publishers, with files under their real paths."""
 
 import gzip
+import random
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -20,7 +21,8 @@ class Publishers(ThreadingHTTPServer):
         self.asked = []
 
     def publish_string(self, taxon, kind, body):
-        self.files[f"/stringdb-downloads.org/download/{kind}.v12.0/{taxon}.{kind}.v12.0.txt.gz"] = body
+        ending = "fa" if kind == "protein.sequences" else "txt"
+        self.files[f"/stringdb-downloads.org/download/{kind}.v12.5/{taxon}.{kind}.v12.5.{ending}.gz"] = body
 
     def publish_go(self, date, gaf, obo, name="gaf/YEAST-mod"):
         self.files["/current.geneontology.org/metadata/date.txt"] = f"{date}\n".encode()
@@ -44,6 +46,15 @@ class Handler(BaseHTTPRequestHandler):
                 self.answer(200, body[: len(body) // 2], {"Content-Length": len(body)})
             case "cut without a length":
                 self.answer(200, body[: len(body) // 2], {"Content-Length": None})
+            case "resumable":
+                start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+                headers = {"ETag": '"1"', "Content-Length": len(body) - start}
+                headers["Content-Range"] = f"bytes {start}-{len(body) - 1}/{len(body)}" if start else None
+                self.answer(206 if start else 200, body[start : start + len(body) // 6 + 1], headers)
+            case "wait":
+                self.answer(429, b"", {"Retry-After": 7})
+            case "absent from storage":
+                self.answer(403, b"<Error><Code>AccessDenied</Code></Error>")
             case "hang up":
                 pass
             case int(status):
@@ -84,6 +95,9 @@ def publish_example(server):
         rows = (f"{name}\tSYM{row}\t100\tA protein." for row, name in enumerate(names))
         header = "#string_protein_id\tpreferred_name\tprotein_size\tannotation"
         server.publish_string(taxon, "protein.info", packed([header, *rows]))
+        chance = random.Random(0)
+        rows = (f">{name}\nM{''.join(chance.choices('ADEFGHIKLPRSVW', k=30))}" for name in names)
+        server.publish_string(taxon, "protein.sequences", packed(rows))
         rows = (f"{name}\tS{row:09}\tSGD_ID" for row, name in enumerate(names))
         server.publish_string(taxon, "protein.aliases", packed(["#string_protein_id\talias\tsource", *rows]))
     rows = (
@@ -106,7 +120,7 @@ def publishers(monkeypatch, tmp_path):
         monkeypatch.setenv("LNPC_MIRROR", server.address)
         monkeypatch.setenv("LNPC_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(transfer, "PAUSES", (0, 0, 0))
+        monkeypatch.setattr(transfer, "RETRY", transfer.RETRY.new(backoff_factor=0))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

@@ -8,16 +8,25 @@ from lnpc.runs import open_run
 
 
 @pytest.fixture
-def predict(tmp_path):
-    return lambda *options: main(
-        ["predict", *map(str, options), "--method", "lnp", "-o", str(tmp_path / "out")]
-    )
+def predict(tmp_path, tiny_model):
+    def predict(*options):
+        model = [] if "none" in options else ["--model", tiny_model]
+        return main(["predict", *map(str, options), *model, "--method", "lnp", "-o", str(tmp_path / "out")])
+
+    return predict
 
 
 def test_after_a_fetch_predict_needs_only_the_name_and_no_server(publishers, predict, tmp_path, capsys):
     assert main(["fetch", "yeast"]) == 0
     listed = [line.split("\t") for line in capsys.readouterr().out.splitlines()]
-    assert [role for role, _, _ in listed] == ["network", "aliases", "aliases", "annotations", "ontology"]
+    assert [role for role, _, _ in listed] == [
+        "network",
+        "aliases",
+        "aliases",
+        "annotations",
+        "ontology",
+        "sequences",
+    ]
     assert all(Path(path).is_file() for _, _, path in listed)
     publishers.asked.clear()
     assert predict("--organism", "yeast") == 0
@@ -25,7 +34,7 @@ def test_after_a_fetch_predict_needs_only_the_name_and_no_server(publishers, pre
     run = open_run(tmp_path / "out")
     assert run.data.annotated.sum() > 100
     assert run.predictions["symbol"].str.starts_with("SYM").all()
-    assert {file["release"] for file in run.record["downloads"]} == {"12.0", "2026-08-05"}
+    assert {file["release"] for file in run.record["downloads"]} == {"12.5", "2026-08-05"}
     assert {file["sha256"] for file in run.record["downloads"]} == {
         file["sha256"] for file in run.record["inputs"]
     }
@@ -39,10 +48,20 @@ def test_a_taxon_takes_the_users_annotations(publishers, predict, tmp_path, term
     assert not [path for path in publishers.asked if "gaf" in path]
 
 
+def test_sequences_come_by_default_and_a_lab_adds_its_own_annotations(publishers, tmp_path, capsys):
+    (tmp_path / "own.tsv").write_text("".join(f"SYM{n}\tour screen\n" for n in range(30)))
+    words = ["inspect", "--organism", "yeast", "-a", "GO", "-a", str(tmp_path / "own.tsv")]
+    assert main([*words, "--sequences", "none"]) == 0
+    assert "7 terms" in capsys.readouterr().out
+    assert not [path for path in publishers.asked if "sequences" in path]
+    assert main(words) == 0
+    assert "150 sequences" in capsys.readouterr().out
+
+
 def test_annotations_that_match_nothing_get_advice(predict, tmp_path, capsys):
     (tmp_path / "own.tsv").write_text("".join(f"contig1_{n}\tGO:9000001\n" for n in range(30)))
     assert predict("--organism", 224308, "-a", tmp_path / "own.tsv") == 2
-    assert "224308.protein.sequences.v12.0.fa.gz" in capsys.readouterr().err
+    assert "224308.protein.sequences.v12.5.fa.gz" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -58,11 +77,11 @@ def test_an_impossible_request_downloads_nothing(publishers, predict, capsys, op
     assert publishers.asked == []
 
 
-def test_a_failed_download_fails_only_its_job_of_a_batch(tmp_path):
+def test_a_failed_download_fails_only_its_job_of_a_batch(tmp_path, tiny_model):
     (tmp_path / "jobs.tsv").write_text("name\torganism\nbudding\tyeast\nabsent\tworm\n")
-    options = ["--method", "lnp", "--workers", "1", "-o", str(tmp_path / "out")]
+    options = ["--method", "lnp", "--workers", "1", "--model", tiny_model, "-o", str(tmp_path / "out")]
     assert main(["batch", str(tmp_path / "jobs.tsv"), *options]) == 1
-    assert len(open_run(tmp_path / "out" / "budding").record["downloads"]) == 5
+    assert len(open_run(tmp_path / "out" / "budding").record["downloads"]) == 6
     assert "absent\tfailed" in (tmp_path / "out" / "summary.tsv").read_text()
 
 
@@ -73,7 +92,7 @@ def test_yeast_from_the_publishers_real_files(publishers, predict, real_data, tm
     ontology = gzip.decompress((real_data / "go" / "go-basic.obo.gz").read_bytes())
     publishers.publish_go("2026-08-05", (yeast / "sgd.gaf.gz").read_bytes(), ontology)
     publishers.faults = {".gaf.gz": ["cut", "redirect"], ".obo": ["cut without a length", 503]}
-    assert predict("--organism", "yeast", "--aspect", "C", "--min-proteins", 200) == 0
+    assert predict("--organism", "yeast", "--sequences", "none", "--aspect", "C", "--min-proteins", 200) == 0
     run = open_run(tmp_path / "out")
     assert run.data.annotated.sum() > 5000
     assert "TFC3" in run.data.symbols

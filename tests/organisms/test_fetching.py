@@ -21,9 +21,15 @@ def releases(downloads):
 
 def test_each_file_is_recorded_with_its_address_release_and_checksum(publishers):
     downloads = lnpc.fetch("yeast")
-    paths = [*downloads.networks, *downloads.aliases, downloads.annotations, downloads.ontology]
-    assert paths[0].name == "4932.protein.physical.links.detailed.v12.0.txt.gz"
-    assert releases(downloads) == {"STRING": "12.0", "GO": "2026-08-05"}
+    paths = [
+        *downloads.networks,
+        *downloads.aliases,
+        downloads.annotations,
+        downloads.ontology,
+        downloads.sequences,
+    ]
+    assert paths[0].name == "4932.protein.physical.links.detailed.v12.5.txt.gz"
+    assert releases(downloads) == {"STRING": "12.5", "GO": "2026-08-05"}
     for path, record in zip(paths, downloads.records, strict=True):
         published = publishers.files[record["address"].removeprefix(publishers.address)]
         assert path.read_bytes() == published
@@ -75,7 +81,7 @@ def test_without_a_release_date_the_current_files_serve(publishers):
     assert lnpc.fetch("yeast", refresh=True).ontology.read_bytes().endswith(b"newer")
 
 
-@pytest.mark.parametrize("fault", ["redirect", "cut", "cut without a length", "hang up", 429, 503])
+@pytest.mark.parametrize("fault", ["redirect", "cut", "cut without a length", "hang up", 429, 503, 522])
 def test_redirects_and_passing_faults_end_in_the_whole_file(publishers, fault):
     publishers.faults = {GAF: [fault] * 3, OBO: [fault] * 3}
     if fault == "redirect":
@@ -90,11 +96,13 @@ def test_redirects_and_passing_faults_end_in_the_whole_file(publishers, fault):
     [
         (404, "404 Not Found", 1),
         (401, "401", 1),
+        (403, "refuses this machine", 1),
+        ("absent from storage", "--go-release", 1),
         (200, "a web page", 1),
         (gzip.compress(b"<!DOCTYPE html>"), "a web page", 1),
         (b"", "not the expected file", 1),
         (b"Down for maintenance", "Down for maintenance", 1),
-        (500, "500 Internal Server Error, in 4 attempts", 4),
+        (500, "500 Internal Server Error", 4),
         ("cut", "cut off", 4),
         ("cut without a length", "cut short", 4),
     ],
@@ -105,6 +113,25 @@ def test_a_lasting_fault_names_the_address_and_caches_nothing(publishers, tmp_pa
         lnpc.fetch("yeast")
     assert sum(path.endswith(GAF) for path in publishers.asked) == attempts
     assert not [name for name in cached_names(tmp_path) if GAF in name or "partial" in name]
+
+
+def test_a_broken_transfer_is_resumed_for_as_long_as_it_gains(publishers):
+    publishers.faults[GAF] = ["resumable"] * 20
+    assert lnpc.fetch("yeast").annotations.read_bytes() == publishers.gaf
+    assert sum(path.endswith(GAF) for path in publishers.asked) == 6
+
+
+def test_a_file_that_changes_between_two_parts_is_fetched_afresh(publishers):
+    publishers.faults[GAF] = ["resumable"]
+    assert lnpc.fetch("yeast").annotations.read_bytes() == publishers.gaf
+
+
+def test_a_server_that_asks_for_a_pause_gets_it(publishers, monkeypatch):
+    pauses = []
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", pauses.append)
+    publishers.faults[GAF] = ["wait"]
+    lnpc.fetch("yeast")
+    assert pauses == [7]
 
 
 def test_an_unreachable_server_is_named(publishers):
@@ -137,9 +164,9 @@ def test_an_unusable_cache_is_named(monkeypatch, tmp_path):
 
 def test_any_taxon_has_functional_links_and_no_annotations():
     downloads = lnpc.fetch(224308)
-    assert downloads.networks[0].name == "224308.protein.links.detailed.v12.0.txt.gz"
+    assert downloads.networks[0].name == "224308.protein.links.detailed.v12.5.txt.gz"
     assert downloads.annotations is None
-    with pytest.raises(InputError, match=r"404.*Check that STRING 12\.0 has taxon 1423"):
+    with pytest.raises(InputError, match=r"404.*Check that STRING 12\.5 has taxon 1423"):
         lnpc.fetch(1423)
 
 

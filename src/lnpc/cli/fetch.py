@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace, _ActionsContainer
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lnpc.base.errors import InputError
@@ -19,6 +20,7 @@ _ORGANISM_HELP = f"{', '.join(organism.name for organism in ORGANISMS)}, or any 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("organism", metavar="ORGANISM", help=_ORGANISM_HELP)
     _add_choices(parser)
+    parser.add_argument("--sequences", choices=["none"], help="do not download the sequences")
 
 
 def add_organism_arguments(parser: ArgumentParser) -> None:
@@ -31,8 +33,14 @@ def add_organism_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from lnpc.organisms import fetch
 
-    downloads = fetch(arguments.organism, **_choices(arguments))
-    paths = [*downloads.networks, *downloads.aliases, downloads.annotations, downloads.ontology]
+    downloads = fetch(arguments.organism, sequences=not arguments.sequences, **_choices(arguments))
+    paths = [
+        *downloads.networks,
+        *downloads.aliases,
+        downloads.annotations,
+        downloads.ontology,
+        downloads.sequences,
+    ]
     for record, path in zip(downloads.records, filter(None, paths), strict=True):
         terminal.say(f"{record['role']}\t{record['publisher']} {record['release']}\t{path}", sys.stdout)
     if downloads.annotations is None:
@@ -51,14 +59,25 @@ def fetch_for(arguments: Namespace, annotations: bool) -> Downloads | None:
         return None
     from lnpc.organisms import fetch
 
-    wanted = annotations and not arguments.annotations
+    wanted = annotations and (not arguments.annotations or any(map(is_organisms_own, arguments.annotations)))
     if wanted and not organism_named(arguments.organism).gaf:
         raise InputError(
             f"taxon {arguments.organism} needs your own annotations: give them with -a FILE. "
             f"`lnpc fetch {arguments.organism}` says how to make some that match"
         )
     ontology = annotations and not arguments.ontology
-    return fetch(arguments.organism, annotations=wanted, ontology=ontology, **_choices(arguments))
+    return fetch(
+        arguments.organism,
+        annotations=wanted,
+        ontology=ontology,
+        sequences=not arguments.sequences,
+        **_choices(arguments),
+    )
+
+
+def is_organisms_own(annotations: str) -> bool:
+    """`-a GO` stands for the organism's annotations, beside the user's files."""
+    return Path(annotations).name == "GO" and not Path(annotations).exists()
 
 
 def _add_choices(parser: _ActionsContainer) -> None:

@@ -3,9 +3,8 @@
 import polars as pl
 
 from lnpc.core.dataset import Dataset
-from lnpc.io.alignment import examples
 from lnpc.io.identifiers import Index
-from lnpc.io.names import as_written
+from lnpc.io.names import as_written, examples
 from lnpc.io.networks.links import numbers
 from lnpc.io.sheet import Sheet
 

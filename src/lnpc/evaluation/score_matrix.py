@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.evaluation.ancestry import pattern
-from lnpc.io.alignment import examples
+from lnpc.io.names import examples
 from lnpc.io.sheet import Sheet
 from lnpc.linalg.jit import kernel
 

@@ -9,7 +9,7 @@ import polars as pl
 COMMENT = r"^(?:!|%(?: |$)|#(?:$|[^A-Z]|[A-Z](?:$|[^A-Z/]))|#[A-Z][A-Za-z]*(?:$|[^A-Za-z/!?]))"
 """Starts with !, % or #, but is no spreadsheet error such as #N/A or #REF!."""
 _WRAPPED = r'"[^"]*"|\{.*\}'  # in quotes, or in the dictionary with which NetworkX ends a row
-PADDING = ' \t"\u200b\u202f\u3000\ufeff\x1a'
+PADDING = " \t\u200b\u202f\u3000\x1a"
 SINGLE_QUOTED = r"^[(\[]*'([^']*)'[)\]]*$"
 """A whole cell in single quotes, perhaps at the end of a printed tuple. A prime, as in beta'COP, is not."""
 HIDDEN_SEPARATOR, HIDDEN_BREAK = "\x1f", "\x1e"
@@ -17,8 +17,8 @@ HIDDEN_SEPARATOR, HIDDEN_BREAK = "\x1f", "\x1e"
 
 def separator_of(head: str) -> str:
     """A tab, semicolon, comma or bar; or a space, which stands for any run of blanks."""
-    lines = [line for line in head.split("\n")[:1000] if line.strip(PADDING + ",;")]
-    lines = [line.strip(" \t") for line in lines if not re.match(COMMENT, line.lstrip(PADDING))]
+    lines = [line for line in head.split("\n")[:1000] if line.strip(PADDING + '",;')]
+    lines = [line.strip(" \t") for line in lines if not re.match(COMMENT, line.lstrip(PADDING + '"'))]
     # Titles and preambles come first, so the later lines decide.
     lines = lines[len(lines) // 3 :]
     if not lines or "\t" in lines[-1] or 2 * sum("\t" in line for line in lines) >= len(lines):

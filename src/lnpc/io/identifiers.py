@@ -11,20 +11,22 @@ from typing import NamedTuple
 import polars as pl
 
 from lnpc.core.dataset import Dataset
-from lnpc.io.names import ID, NO_NAMES, SYMBOL, SYNONYM, names_from
+from lnpc.io.names import ID, ISOFORM, NO_NAMES, SYMBOL, SYNONYM, names_from
 
 _OWN, _CARRIED, _ALIASED = 0, 1, 2  # where a protein's name came from
 _MOST_GENES = 50  # for one name; histone H4, at 14, is the most that real accessions reach
 _WRAPPINGS = (
     r"^\d+\.(.*[A-Za-z].*)$",  # STRING's taxon prefix
     r"^(?i:UniProt(?:KB)?|SGD|FB|FlyBase|WB|WormBase|PomBase|ZFIN|TAIR|Ensembl|NCBIGene|GeneID|Entrez):(.+)$",
-    r"^(?:sp|tr)\|([^|]+)\|",  # a UniProt FASTA header
+    r"^(?:sp|tr)\|([^|-]+)[|-]",  # a UniProt FASTA header
     r"^(ENS[A-Z]*\d+|[NXW][MP]_\d+)\.\d+$",  # a sequence version
+    ISOFORM,
     r"^(\d+)\.0$",  # a number that passed through a column of floats
 )
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
 DATE = (
-    rf"(?i)^(?:\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|\d+/\d\d?/\d+|\d{{4}}-\d\d-\d\d.*|\d\.\d+E\+\d+)$"
+    rf"(?i)^(?:\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|"
+    r"\d+/\d\d?/\d+|\d{4}-\d\d-\d\d.*|\d([.,]\d+)?E\+\d+)$"
 )
 """What a spreadsheet makes of SEPT2, MARCH1 or 2310009E13."""
 CASELESS = r"\d{3}"
@@ -105,9 +107,6 @@ class Index:
         """Whether each name is some protein's, in any case."""
         return pl.select(_unwrapped(pl.lit(names)).str.to_uppercase().is_in(self._keys)).to_series()
 
-    def knows_one(self, name: str) -> bool:
-        return bool(self.knows(pl.Series([name]))[0])
-
     def match(self, owners: pl.Series, names: pl.DataFrame = NO_NAMES) -> Matches:
         """Find the proteins for some identifiers, which may come with further names."""
         return _match(owners, _with_own_names(owners, names), self._names)
@@ -143,7 +142,7 @@ def _with_own_names(owners: pl.Series, names: pl.DataFrame) -> pl.DataFrame:
 
 def _usable(names: pl.DataFrame) -> pl.DataFrame:
     """Add identifiers without their wrappings; drop numeric synonyms, which would pass for Entrez genes."""
-    bare = names.filter(_kind == ID, _name.str.contains("[.:|]")).with_columns(
+    bare = names.filter(_kind == ID, _name.str.contains("[.:|-]")).with_columns(
         bare=_unwrapped(_name), origin=pl.lit(_CARRIED)
     )
     bare = bare.filter(pl.col("bare") != _name).select(

@@ -17,22 +17,22 @@ from lnpc.io.sheet import Sheet
 _USUAL_MIN_PROTEINS = 10
 
 
-def judged(sheet: Sheet, rows: pl.DataFrame, options: Options, *, genetic_links: bool) -> pl.DataFrame:
-    """Mark each row as `negated` or not, and its evidence as `trusted` or not."""
-    qualifier = pl.col("qualifier") if "qualifier" in rows.columns else pl.lit("")
-    rows = rows.with_columns(negated=qualifier.str.contains(r"(?i)(^|[|\s,])not($|[|\s,_])").fill_null(False))
+def judged(sheet: Sheet, rows: pl.DataFrame, *, genetic_links: bool) -> pl.DataFrame:
+    """Mark each row's evidence as `trusted` or not, and as `inferred` or not."""
     if "evidence" not in rows.columns:
-        if options.evidence and options.evidence != ("all",):
-            raise sheet.error("it has no evidence codes, so --evidence cannot choose among them")
         return rows.with_columns(trusted=True, inferred=False)
-    rows = rows.with_columns(pl.col("evidence").fill_null("-").str.to_uppercase())
-    rows = sheet.log.drop(rows, pl.col("evidence") == "ND", "annotations that say 'no data' (ND)")
+    code, asked = pl.col("evidence"), sheet.options.evidence
+    rows = rows.with_columns(code.fill_null("-").str.to_uppercase())
+    if rows["evidence"].str.starts_with("ECO:").any():
+        rows = rows.with_columns(code.replace(evidence.code_of_eco()))
+    rows = sheet.log.drop(rows, code == "ND", "annotations of 'no data' (ND)")
     held = set(rows["evidence"].unique())
-    codes = evidence.accepted(options.evidence, held, genetic_links=genetic_links)
+    codes = evidence.accepted(asked, held, genetic_links=genetic_links)
+    # An ECO term without a GO code may be any kind of inference.
     rows = rows.with_columns(
-        trusted=pl.col("evidence").is_in(list(codes)), inferred=pl.col("evidence").is_in(evidence.INFERRED)
+        trusted=code.is_in(list(codes)), inferred=code.is_in(evidence.INFERRED) | code.str.starts_with("ECO:")
     )
-    why = "not chosen by --evidence" if options.evidence else "inferred from interactions, and so circular"
+    why = "not chosen by --evidence" if asked else "inferred from interactions, and so circular"
     what = f"annotations with evidence {why} ({', '.join(sorted(held - codes))})"
     sheet.log.count(what, len(rows.filter(~pl.col("trusted") & ~pl.col("negated"))))
     return rows
@@ -63,10 +63,10 @@ def labelled(
         )
 
     negated, trusted = pl.col("negated"), pl.col("trusted")
-    log.count("annotations that say NOT, kept as pairs never to predict", int(rows["negated"].sum()))
+    log.count("annotations with NOT, kept as pairs never to predict", int(rows["negated"].sum()))
     claimed = hierarchy.with_ancestors(pairs(trusted & ~negated))
     labels = claimed > hierarchy.with_descendants(pairs(trusted & negated))
-    log.count("labels that a NOT annotation contradicts", claimed.nnz - labels.nnz)
+    log.count("labels against which there is a NOT annotation", claimed.nnz - labels.nnz)
     inferred = labels > hierarchy.with_ancestors(pairs(trusted & ~negated & ~pl.col("inferred")))
     excluded = hierarchy.with_descendants(pairs(negated)) > labels
     stated = hierarchy.with_ancestors(pairs(~trusted & ~negated)) > excluded
@@ -97,23 +97,21 @@ def _informative(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology, options: 
     column = pl.col("column")
     vacuous = [ontology.position[term] for term in ontology.uninformative if term in ontology.position]
     rows = sheet.log.drop(rows, column.is_in(vacuous), "annotations to a root, or to 'unclassified'")
-    if not options.aspects:
+    if not options.aspect:
         return rows
     held = sorted(set(ontology.aspects) - {""})
     if not held:
         raise InputError("--aspect needs the Gene Ontology as --ontology, or a column of aspects")
-    for aspect in sorted(set(options.aspects) - {*held, *"PFC"}):
+    for aspect in sorted(set(options.aspect) - {*held, *"PFC"}):
         raise InputError(f"there is no aspect {aspect!r}; choose from {', '.join(held)}")
-    wanted = np.flatnonzero(np.isin(ontology.aspects, options.aspects)).tolist()
+    wanted = np.flatnonzero(np.isin(ontology.aspects, options.aspect)).tolist()
     return sheet.log.drop(rows, ~column.is_in(wanted), "annotations of other aspects")
 
 
 def _of_usable_size(sheet: Sheet, labels: Sparse, eligible: Mask, annotated: Any, options: Options) -> Ints:
     sizes = np.bincount(labels.indices, minlength=labels.shape[1]) * eligible
     if not sizes.any():
-        raise sheet.error(
-            f"no label remains for the network's proteins with these options{sheet.log.reasons()}"
-        )
+        raise sheet.error(f"no label remains for the run's proteins with these options{sheet.log.reasons()}")
     least, most = options.min_proteins, options.max_proteins or len(annotated)
     if least is None:
         tenth = max(1, int(np.count_nonzero(annotated)) // 10)
@@ -127,7 +125,7 @@ def _of_usable_size(sheet: Sheet, labels: Sparse, eligible: Mask, annotated: Any
     kept = np.flatnonzero((sizes >= least) & (sizes <= most))
     if not len(kept):
         raise sheet.error(
-            f"no term has from {least:,} to {most:,} of the network's proteins "
+            f"no term has from {least:,} to {most:,} of the run's proteins "
             f"(the largest has {sizes.max():,}); change --min-proteins or --max-proteins"
         )
     return kept

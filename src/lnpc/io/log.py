@@ -15,7 +15,7 @@ _LINES_KEPT = 20
 @dataclass
 class Log:
     name: str
-    sha256: str
+    sha256: str | None
     role: str
     format: str = ""
     release: str | None = None

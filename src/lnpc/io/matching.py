@@ -1,12 +1,14 @@
-"""From an annotation file's rows to statements about the network's proteins."""
+"""From a file's rows to rows about the run's proteins, by rules that hold for every format."""
 
 from typing import NamedTuple
 
 import polars as pl
 
-from lnpc.io.alignment import examples, note_dates
+from lnpc.base.wording import many
 from lnpc.io.annotations.statements import Statements
-from lnpc.io.identifiers import Index, Matches
+from lnpc.io.identifiers import CHANGED_BY_SPREADSHEET, DATE, Index, Matches
+from lnpc.io.log import Log
+from lnpc.io.names import ISOFORM, NO_PROTEIN, examples
 from lnpc.io.networks.links import UNNAMED
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
 from lnpc.io.species import commonest, species, species_in
@@ -24,16 +26,40 @@ class Setting(NamedTuple):
     asked_taxon: str | None
     network_taxon: str | None
     advice: str
+    least: float = 0
+    """The share that must match, if it is more than usual."""
 
 
 def usable_rows(sheet: Sheet, statements: Statements) -> pl.DataFrame:
-    """The rows that have both a protein and a term."""
+    """The rows that have both a protein and a term, marked as `negated` or not."""
     rows, log = statements.rows, sheet.log
     absent = {name: pl.col(name).is_null() | pl.col(name).is_in(PLACEHOLDERS) for name in ("protein", "term")}
     rows = log.drop(rows, absent["protein"], UNNAMED, lines=True)
     rows = log.drop(rows, absent["term"], "rows without a term")
+    optional = {"qualifier": pl.String, "type": pl.String, "isoform": pl.Boolean}
+    rows = rows.with_columns(
+        pl.lit(None, kind).alias(name) for name, kind in optional.items() if name not in rows.columns
+    )
+    names = rows["protein"].unique()
+    others, isoforms = (
+        pl.col("protein").is_in(names.filter(names.str.contains(shape)).implode())
+        for shape in (NO_PROTEIN, ISOFORM)
+    )
+    rows = log.drop(
+        rows,
+        others | pl.col("type").str.contains("complex"),
+        "annotations of chemicals, RNAs or whole complexes",
+    )
+    rows = rows.with_columns(
+        negated=pl.col("qualifier").str.contains(r"(?i)(^|[|\s,])not($|[\W_])").fill_null(False)
+    )
+    # What one isoform does not do, another may.
+    rows = log.drop(
+        rows, pl.col("negated") & (isoforms | pl.col("isoform")), "NOT annotations of a single isoform"
+    )
+    rows = rows.drop(*optional)
     if rows.is_empty():
-        raise sheet.error(f"it has no annotations{log.reasons()}")
+        raise sheet.error(f"it has no {log.role}{log.reasons()}")
     for column in ("protein", "term"):
         sheet.check_identifiers(rows, rows[column].unique(), column)
     return rows
@@ -47,7 +73,7 @@ def match_rows(
     rows = _of_one_species(sheet, rows, index, setting.asked_taxon, setting.network_taxon)
     owners = rows["protein"].unique().sort()
     matches = index.match(owners, names)
-    _check_enough(sheet, owners, matches, index, setting)
+    check_enough(sheet, owners, matches, index, setting)
     note_dates(log, owners)
     routes = dict(matches.found.unique("owner")["route"].value_counts().sort("route").iter_rows())
     log.counts |= {
@@ -59,8 +85,15 @@ def match_rows(
         identifier="owner", file=pl.lit(log.name), reason="reason"
     ).to_dicts()
     found = matches.found.with_columns(row=index.proteins.search_sorted(matches.found["protein"]))
-    index.rename(matches.found, names)
-    return rows.join(found.select("row", protein="owner"), on="protein")
+    if len(names):
+        index.rename(matches.found, names)
+    return rows.join(found.select("row", protein="owner"), on="protein", maintain_order="left")
+
+
+def note_dates(log: Log, names: pl.Series) -> None:
+    dates = names.filter(names.str.contains(DATE))
+    if len(dates):
+        log.note(f"it has {many(len(dates), 'identifier')} ({examples(dates)}) {CHANGED_BY_SPREADSHEET}")
 
 
 def _of_one_species(
@@ -81,19 +114,19 @@ def _of_one_species(
     return sheet.log.drop(rows, species_in("taxon") != species(taxon), "rows of other species")
 
 
-def _check_enough(sheet: Sheet, owners: pl.Series, matches: Matches, index: Index, setting: Setting) -> None:
+def check_enough(sheet: Sheet, owners: pl.Series, matches: Matches, index: Index, setting: Setting) -> None:
     """Refuse files that match only by chance."""
     taxon, of_network, found = sheet.log.taxon, setting.network_taxon, matches.found
     mend = "Check that both are of one species, and connect their identifiers with --aliases FILE."
     if taxon and of_network and species(taxon) != species(of_network):
         least = _LEAST_SHARE_ACROSS_TAXA
         found = found.filter(pl.col("route") != "case")  # the mouse's Brca1 is not the human BRCA1
-        mend = f"The network is of taxon {of_network} and the annotations of {taxon}: use one species."
+        mend = f"The network is of taxon {of_network} and the {sheet.log.role} of {taxon}: use one species."
     elif setting.asked_taxon:
         least = 0
     else:
         uncertain = min(len(owners), len(index.proteins)) >= _MANY and not (taxon and of_network)
-        least = _LEAST_SHARE_OF_MANY if uncertain else _LEAST_SHARE
+        least = max(setting.least, _LEAST_SHARE_OF_MANY if uncertain else _LEAST_SHARE)
         mend += " If so few is right, confirm the species with --taxon NUMBER." if len(found) else ""
     matched = found["owner"].n_unique()
     if max(matched / len(owners), found["protein"].n_unique() / len(index.proteins)) > least:

@@ -1,18 +1,15 @@
-"""Paths and Python objects alike as sheets, so that frames follow the same rules as files."""
+"""Paths and Python objects alike as sheets, so that frames and graphs follow the same rules as files."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import polars as pl
 
 from lnpc.base.errors import InputError
-from lnpc.io.headers import is_plain_heading
 from lnpc.io.sheet import Sheet
 from lnpc.io.source import Source, is_path, open_source
-from lnpc.io.workbook import tab_separated
-
-_PROTEIN_COLUMN = r"(?i)(gene|protein|orf|locus|node|symbol|entrez|uniprot)s?([ _](id|name|symbol))?|id"
+from lnpc.io.tables.header import is_heading
 
 
 def open_sheet(given: Any, role: str) -> Sheet:
@@ -21,29 +18,52 @@ def open_sheet(given: Any, role: str) -> Sheet:
         return Sheet(open_source(given), role)
     if isinstance(given, pl.LazyFrame):
         given = given.collect()
-    if hasattr(given, "edges") and hasattr(given, "nodes"):
-        return _sheet_of(_graph_rows(given), role, ["source", "target", "weight"])
+    if hasattr(given, "edges") and hasattr(given, "nodes") and role == "network":
+        return graph_sheet(role, list(given.edges(data=True)), dict(given.nodes(data="symbol")))
     if hasattr(given, "columns"):
-        if hasattr(given, "index") and (given.index.name or given.index.dtype.kind not in "iu"):
+        if hasattr(given, "index") and (
+            given.index.name or given.index.dtype.kind not in "iu" or role == "features"
+        ):
             given = given.reset_index()  # pandas users often keep the proteins there
-        return _sheet_of(_frame_cells(given), role, [str(name) for name in given.columns])
+        return _sheet_of(_frame_cells(given), role, given.columns)
     if hasattr(given, "items"):
-        if _holds_columns(given, role):
-            return _sheet_of(_cells_of(list(zip(*given.values(), strict=True))), role, list(given))
-        return _sheet_of(_cells_of(_dictionary_rows(given)), role, None)
-    if isinstance(given, Iterable) and not hasattr(given, "nnz"):
+        lists = isinstance(given, Mapping) and all(map(_is_collection, given.values()))
+        if lists and _are_headings(given, given.values()) and len(set(map(len, given.values()))) == 1:
+            return _sheet_of(_cells_of(list(zip(*given.values(), strict=True))), role, given)
+        if role == "features" and lists:
+            return _sheet_of(_cells_of([(name, *values) for name, values in given.items()]), role)
+        given = _dictionary_rows(given)
+    if _is_collection(given) and not hasattr(given, "nnz"):
         rows = list(given)
         if _are_records(rows):
-            names = list(rows[0])
-            return _sheet_of(_cells_of([[row[name] for name in names] for row in rows]), role, names)
-        if all(_is_collection(row) for row in rows):
-            if len(rows) > 1 and _are_headings(rows[0], rows[1:], role):
-                return _sheet_of(_cells_of(rows[1:]), role, list(rows[0]))
-            return _sheet_of(_cells_of(rows), role, None)
+            return _sheet_of(_cells_of([[row[name] for name in rows[0]] for row in rows]), role, rows[0])
+        if all(
+            isinstance(row, tuple | list) and len(row) == 3 and isinstance(row[2], Mapping) for row in rows
+        ):
+            return graph_sheet(role, rows, {})
+        if all(map(_is_collection, rows)):
+            if len(rows) > 1 and _are_headings(rows[0], rows[1:]):
+                return _sheet_of(_cells_of(rows[1:]), role, rows[0])
+            return _sheet_of(_cells_of(rows), role)
+    argument = "networks" if role == "network" else role
     raise InputError(
-        f"the {role} must be a path, data frame, graph, dictionary or list of rows, "
+        f"{argument} must be a path, data frame, graph, dictionary or list of rows, "
         f"not {type(given).__name__}; lnpc.Dataset takes matrices"
     )
+
+
+def graph_sheet(
+    name: str, edges: Sequence[Any], symbols: Mapping[Any, Any], lines: list[int] | None = None
+) -> Sheet:
+    """A sheet of edges, each of two ends and a dictionary of attributes. `symbols` has every node."""
+    if not edges:
+        raise InputError(f"{name}: it has no {'links' if name == 'network' or lines is not None else 'data'}")
+    names = list(dict.fromkeys(name for _, _, attributes in edges for name in attributes))
+    cells = _cells_of([(a, b, *map(attributes.get, names)) for a, b, attributes in edges])
+    sheet = _sheet_of(cells, "network", ["source", "target", *names], name, lines and [0, *lines])
+    nodes = [(str(node), _text(symbol)) for node, symbol in symbols.items()]
+    sheet.nodes = pl.DataFrame(nodes, {"id": pl.String, "symbol": pl.String}, orient="row")
+    return sheet
 
 
 def several(given: Any) -> list[Any]:
@@ -69,33 +89,26 @@ def _are_records(rows: Any) -> bool:
     return all(isinstance(key, str) for key in rows[0]) and not all(map(_is_collection, rows[0].values()))
 
 
-def _holds_columns(given: Any, role: str) -> bool:
-    """Tells `{"source": [...], "target": [...]}` from a dictionary of partners or of terms."""
-    if not isinstance(given, Mapping) or not all(map(_is_collection, given.values())):
-        return False
-    return _are_headings(given, given.values(), role) and len(set(map(len, given.values()))) == 1
+def _are_headings(names: Any, groups: Iterable[Any]) -> bool:
+    """Tells `{"source": [...], "target": [...]}` from partners: `gene1` is a protein if `gene3` is one."""
+    worded = [name for name in names if is_heading(name) and len(name) > 1 and not name[1:].isdecimal()]
+    like_cells = (
+        any(
+            is_heading(cell) and cell[:4] == name[:4] for cells in groups for cell in cells for name in worded
+        )
+        if len(worded) == len(names)
+        else True
+    )
+    return len(names) > 1 and not like_cells
 
 
-def _are_headings(names: Any, groups: Iterable[Any], role: str) -> bool:
-    """Whether these are the names of columns, with `groups` of cells under them."""
-    if len(names) < 2:
-        return False
-    if role == "network":
-        # `gene1` and `gene2` are proteins if `gene3` is one.
-        return all(map(_heads_links, names)) and not any(any(map(_heads_links, cells)) for cells in groups)
-    # `kinase` and `receptor` may be terms, but not beside a column of proteins.
-    return all(map(is_plain_heading, names)) and any(re.fullmatch(_PROTEIN_COLUMN, name) for name in names)
-
-
-def _heads_links(name: Any) -> bool:
-    return isinstance(name, str) and is_plain_heading(re.sub(r"[ _]?[\dAB]$|[ _][ab]$", "", name))
-
-
-def _sheet_of(cells: pl.DataFrame, role: str, names: list[str] | None) -> Sheet:
-    header = "" if names is None else "\t".join(names) + "\n"
-    source = Source(role, header.encode() + (tab_separated(cells) if cells.width else b""))
-    source.tabular = True
-    return Sheet(source, role, named_columns=names is not None)
+def _sheet_of(
+    cells: pl.DataFrame, role: str, names: Any = None, name: str = "", lines: list[int] | None = None
+) -> Sheet:
+    if names is not None:
+        cells = pl.concat([_cells_of([list(names)]), cells], how="diagonal")
+    cells = cells.select(pl.Series("line", lines or range(1, len(cells) + 1), pl.UInt32), pl.all())
+    return Sheet(Source(name or role, cells=cells), role, named_columns=names is not None)
 
 
 def _frame_cells(frame: Any) -> pl.DataFrame:
@@ -124,37 +137,29 @@ def _as_text(column: pl.Series) -> pl.Series:
     )
 
 
-def _graph_rows(graph: Any) -> pl.DataFrame:
-    # A link to itself keeps a node that has no other.
-    lone = [(node, node, 1) for node, degree in graph.degree if not degree]
-    return _cells_of([*graph.edges(data="weight", default=1), *lone])
-
-
 def _dictionary_rows(given: Any) -> list[tuple[Any, ...]]:
     rows: list[tuple[Any, ...]] = []
     for key, value in given.items():
         if isinstance(key, tuple):
             rows.append((*key, value))
         elif isinstance(value, Mapping):
-            rows += [(key, other, _weight(detail)) for other, detail in value.items()]
+            rows += [
+                (key, other, detail if isinstance(detail, Mapping) else {"weight": detail})
+                for other, detail in value.items()
+            ]
         else:
             rows += [(key, other) for other in (value if _is_collection(value) else [value])]
     return rows
 
 
-def _weight(detail: Any) -> Any:
-    return detail.get("weight", 1) if isinstance(detail, Mapping) else detail
-
-
 def _cells_of(rows: list[Any]) -> pl.DataFrame:
-    width = max(map(len, rows), default=0)
-    texts = [[*map(_text, row), *[None] * (width - len(row))] for row in rows]
-    return pl.DataFrame(texts, schema={str(i): pl.String for i in range(width)}, orient="row")
+    columns = enumerate(zip_longest(*rows))
+    return pl.DataFrame([pl.Series(str(i), list(map(_text, cells)), pl.String) for i, cells in columns])
 
 
 def _text(value: Any) -> str | None:
-    if isinstance(value, Mapping):  # an edge's attributes
-        return str(_weight(value))
+    if isinstance(value, str):
+        return value
     if _is_collection(value):
         return "|".join(map(str, value))
     return None if value is None else str(value)

@@ -1,6 +1,8 @@
 """`Sheet`: any input as rows of text cells with their line numbers. Every format is read through it."""
 
+import operator
 import re
+import shlex
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -9,16 +11,19 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lnpc.base.memory import require_address_space
 from lnpc.io import dialect, limits
 from lnpc.io.log import Log
+from lnpc.io.options import Condition, Options
 from lnpc.io.source import Source
 
-PLACEHOLDERS = [*"-–—?.#", "--", "---", "N/A", "n/a", "#N/A", "#REF!", "#NAME?", "#VALUE!"]
-"""What files put for "nothing". NA, nan and null are not among them: they are genes."""
+PLACEHOLDERS = [*"-–—?.#", "--", "---", "N/A", "n/a", "#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "<NA>"]
+"""What files put for "nothing"."""
+MISSING = ["NA", "na", "nan", "NaN", "NAN", "null", "NULL", "None"]
+"""What programs put for "nothing". Among identifiers these are genes, such as the fly's nan."""
 
 _HEAD_ROWS = 1000
 _LONGEST_BLOCK = 1 << 24
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 class Row(NamedTuple):
@@ -30,8 +35,7 @@ class Row(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """The cells as column names: lower-case words with single spaces."""
-        return [" ".join(re.findall(r"[^\W_]+", cell.lower())) for cell in self.cells]
+        return list(map(heading, self.cells))
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that the row has."""
@@ -39,35 +43,38 @@ class Row(NamedTuple):
         return next((own.index(name) for name in names if name in own), None)
 
 
+def heading(cell: str) -> str:
+    """A cell as a column's name: lower-case words with single spaces."""
+    return " ".join(re.findall(r"[^\W_]+", cell.lower()))
+
+
 class Sheet:
     def __init__(self, source: Source, role: str, *, named_columns: bool | None = None) -> None:
-        self.source = source
-        self.error = source.error
+        self.source, self.error, self.options = source, source.error, Options()
         self.log = Log(PurePath(source.name).name, source.sha256, role)
         self.named_columns = named_columns
         """Whether the first row is a header, where that is certain, as for a data frame."""
+        self.nodes: pl.DataFrame | None = None
+        """For a graph, whose rows are its edges: `id` and `symbol`."""
+        self._filtered: list[pl.Series] = []
 
     @cached_property
     def separator(self) -> str:
-        return "\t" if self.source.tabular else dialect.separator_of(self.source.head)
+        return dialect.separator_of(self.source.head)
 
     @cached_property
     def head(self) -> list[Row]:
         """The first rows that are not blank, comments included."""
-        lines = dialect.regular(self.source.head, self.separator).split("\n")
-        rows = []
-        for number, line in enumerate(lines, 1):
-            line = line.rstrip(dialect.PADDING + self.separator)
-            if line:
-                cells = [cell.strip(dialect.PADDING) for cell in line.split(self.separator)]
-                if self._has_single_quotes:
-                    cells = [re.sub(dialect.SINGLE_QUOTED, r"\1", cell) for cell in cells]
-                rows.append(
-                    Row(number, [cell.replace(dialect.HIDDEN_SEPARATOR, self.separator) for cell in cells])
-                )
-            if len(rows) == _HEAD_ROWS:
-                break
-        return rows
+        if self.source.cells is None:
+            text = "\n".join(re.split(r"\n", self.source.head, maxsplit=2 * _HEAD_ROWS)[:-1]) + "\n"
+            cells = self._split(dialect.regular(text, self.separator), 1)
+        else:
+            cells = self._unpivoted(self.source.cells.head(_HEAD_ROWS))
+        rows: dict[int, list[str]] = {}
+        for line, column, cell in cells.iter_rows():
+            row = rows.setdefault(line, [])
+            row += [*[""] * (column - len(row)), cell]
+        return self._with_row_names([Row(*row) for row in rows.items()][:_HEAD_ROWS])
 
     @cached_property
     def sample(self) -> list[Row]:
@@ -82,8 +89,7 @@ class Sheet:
 
     def header(self, *names: str) -> Row | None:
         """The first row with a column for each of these patterns."""
-        for row in self.head[:100]:
-            own = row.names if len(row.cells) < 500 else []
+        for row, own in self._headings:
             if all(any(re.fullmatch(name, cell) for cell in own) for name in names):
                 return row
         return None
@@ -99,6 +105,36 @@ class Sheet:
         found = re.search(pattern, self.source.head, re.MULTILINE | re.IGNORECASE)
         return found[1] if found else None
 
+    def option(self, name: str, value: str) -> str:
+        """An option for this file, as it is typed."""
+        return f"--{name} {shlex.quote(f'{self.log.name}:{value}')}"
+
+    def keep_where(self, condition: Condition) -> bool:
+        """Leave out the rows that fail a condition, if this sheet has its column."""
+        name, sign, value = condition
+        header = self.header(re.escape(heading(name)))
+        column = header.find(heading(name)) if header else int(name) - 1 if name.isdecimal() else None
+        if column is None or column < 0:
+            return False
+        rows = self.read({"cell": column, "first": 0, "second": 1}, header)
+        cell = pl.col("cell")
+        number = cell.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_nan(None)
+        if sign in _COMPARISONS:
+            wrong = rows.filter(number.is_null(), ~cell.is_in(PLACEHOLDERS + MISSING))
+            for line, text in wrong.select("line", "cell").head(1).rows():
+                raise self.error(f"{text[:40]!r} is not a number, so --where cannot compare it", line)
+            meets = _COMPARISONS[sign](number, float(value))
+        else:
+            same = (cell.str.to_lowercase() == value.lower()) | (
+                number == pl.lit(value).cast(float, strict=False)
+            )
+            meets = same.fill_null(False) == (sign == "=")
+        self._filtered.append(rows.filter(~meets.fill_null(False))["line"])
+        self.log.count(f"rows without {name}{sign}{value}", len(self._filtered[-1]))
+        if len(self._filtered[-1]) == len(rows):
+            raise self.error(f"no row has {name}{sign}{value}")
+        return True
+
     def read(
         self,
         columns: Mapping[str, int | None],
@@ -109,34 +145,58 @@ class Sheet:
 
         `reduce` is applied to each block of rows, so that a large file is never held whole as text.
         """
-        blocks = (self._columns(text, first, columns, header) for first, text in self._blocks())
+        used = sorted({0, *(column for column in columns.values() if column is not None)})
+        unwanted = pl.all_horizontal(pl.col(str(i)).is_null() for i in used) | self._is_skipped(header)
+        if header:
+            # Files that were joined end to end repeat their header.
+            unwanted |= pl.all_horizontal(pl.col(str(i)).eq_missing(header.cell(i) or None) for i in used)
+        named = {
+            name: pl.lit(None, pl.String) if i is None else pl.col(str(i)) for name, i in columns.items()
+        }
+        blocks = (rows.filter(~unwanted).select("line", **named).collect() for rows in self._columns(used))
         return self._joined(map(reduce, blocks))
 
     def cells(self, header: Row | None = None) -> pl.DataFrame:
         """Every filled cell below `header`, as `line`, `column` and `cell`, for rows of any length."""
-        return self._joined(self._cells(text, first, header) for first, text in self._blocks())
+        if self.source.cells is None:
+            cells = self._joined(self._split(text, first) for first, text in self._blocks())
+        else:
+            cells = self._unpivoted(self.source.cells)
+        comments = cells.filter(pl.col("column") == 0).filter(pl.col("cell").str.contains(dialect.COMMENT))
+        return cells.filter(~pl.col("line").is_in(comments["line"].implode()), ~self._is_skipped(header))
 
     def check_identifiers(self, rows: pl.DataFrame, names: pl.Series, *columns: str) -> None:
-        """Refuse `names`, the distinct values of some columns, if their text was damaged."""
-        causes = {
-            "\ufffd": "is not UTF-8 text; in a spreadsheet, save the file as 'CSV UTF-8'",
-            dialect.HIDDEN_BREAK: "runs over several lines; look for a stray quotation mark",
-        }
-        for mark, cause in causes.items():
-            for name in names.filter(names.str.contains(mark, literal=True)).sort().head(1):
-                found = rows.filter(pl.any_horizontal(pl.col(columns) == name))
-                line = found["line"][0] if "line" in found.columns else None
-                raise self.error(f"{name.replace(dialect.HIDDEN_BREAK, ' ')[:60]!r} {cause}", line)
+        """Refuse `names`, the distinct values of some columns, if a stray quotation mark damaged them."""
+        for name in names.filter(names.str.contains(f'{dialect.HIDDEN_BREAK}|^"[^"]*$')).sort().head(1):
+            found = rows.filter(pl.any_horizontal(pl.col(columns) == name))
+            shown = name.replace(dialect.HIDDEN_BREAK, " ")[:60]
+            line = found["line"][0] if "line" in found.columns else None
+            raise self.error(f"{shown!r} has a line break or a stray quotation mark", line)
 
     @cached_property
-    def _has_single_quotes(self) -> bool:
-        return re.search(r"[\s,;|(\[]'", f"\n{self.source.head}") is not None
+    def _headings(self) -> list[tuple[Row, list[str]]]:
+        return [(row, row.names) for row in self.head[:100] if len(row.cells) < 500]
+
+    def _with_row_names(self, rows: list[Row]) -> list[Row]:
+        """R gives its column of row names no heading, not even an empty one."""
+        names = [row.cells[0] for row in rows[1:]]
+        quoted = self.source.head.count('\n"') >= len(names) == len(set(names))
+        counting = len(names) > 1 and names == [str(number + 1) for number in range(len(names))]
+        if names and (quoted or counting) and self.source.cells is None:
+            lines = dialect.regular(self.source.head, self.separator).split("\n", 20)[:-1]
+            first, *others = (line.rstrip(" ").count(self.separator) for line in lines)
+            if set(others) == {first + 1} and first and not any(map(str.isdecimal, rows[0].cells)):
+                rows[0].cells.insert(0, "")
+        return rows
+
+    def _is_skipped(self, header: Row | None) -> pl.Expr:
+        above = pl.col("line") <= (header.line if header else 0)
+        return pl.any_horizontal(above, *(pl.col("line").is_in(lines.implode()) for lines in self._filtered))
 
     def _blocks(self) -> Iterator[tuple[int, str]]:
         first = 1
         blocks = _with_whole_cells(self.source.blocks())
         for text in _read_ahead(dialect.regular(block, self.separator) for block in blocks):
-            require_address_space(limits.WORKING_BYTES, "reading the input files")
             yield first, text
             first += text.count("\n")
 
@@ -148,49 +208,54 @@ class Sheet:
                 raise self.error(f"it has more than {limits.ROWS:,} rows, the limit; --taxon may help")
         return pl.concat(kept)
 
-    def _columns(
-        self, text: str, first: int, columns: Mapping[str, int | None], header: Row | None
-    ) -> pl.DataFrame:
-        used = sorted({0, *(column for column in columns.values() if column is not None)})
+    def _columns(self, used: list[int]) -> Iterator[pl.LazyFrame]:
+        """Blocks of some columns, without the comments."""
+        names = list(map(str, used))
+        is_data = ~pl.col("0").str.contains(dialect.COMMENT).fill_null(False)
+        if (cells := self.source.cells) is not None:
+            absent = {name: pl.lit(None, pl.String) for name in names if name not in cells.columns}
+            yield (
+                cells.lazy().with_columns(**absent).select("line", _clean(pl.col(names), " ")).filter(is_data)
+            )
+            return
         numbers = self.separator.join(map(str, range(used[-1] + 2)))
-        cells = pl.read_csv(
-            f"{numbers}\n{text}".encode(),
-            separator=self.separator,
-            columns=used,
-            quote_char=None,
-            infer_schema=False,
-            truncate_ragged_lines=True,
-        )
-        rows = cells.lazy().select(self._clean(pl.col(str(i)), text) for i in used)
-        unwanted = pl.all_horizontal(pl.col(str(i)).is_null() for i in used)
-        if any(mark in text for mark in "#!%"):
-            unwanted |= pl.col("0").str.contains(dialect.COMMENT).fill_null(False)
-        if header:
-            # Files that were joined end to end repeat their header.
-            repeats = pl.all_horizontal(pl.col(str(i)).eq_missing(header.cell(i) or None) for i in used)
-            unwanted |= (pl.col("line") <= header.line) | repeats
-        absent = pl.lit(None, pl.String)
-        named = {name: absent if i is None else pl.col(str(i)) for name, i in columns.items()}
-        return rows.with_row_index("line", first).filter(~unwanted).select("line", **named).collect()
+        for first, text in self._blocks():
+            cells = pl.read_csv(
+                f"{numbers}\n{text}".encode(),
+                separator=self.separator,
+                columns=used,
+                quote_char=None,
+                infer_schema=False,
+                truncate_ragged_lines=True,
+            )
+            rows = cells.lazy().select(_clean(pl.all(), text, self.separator)).with_row_index("line", first)
+            yield rows.filter(is_data) if any(mark in text for mark in "#!%") else rows
 
-    def _cells(self, text: str, first: int, header: Row | None) -> pl.DataFrame:
-        lines = split_lines(text, first).filter(
-            pl.col("line") > (header.line if header else 0),
-            ~pl.col("text").str.strip_chars_start(' "').str.contains(dialect.COMMENT),
-        )
-        split = lines.select("line", cell=pl.col("text").str.split(self.separator))
-        cells = split.with_columns(column=pl.int_ranges(pl.col("cell").list.len())).explode("cell", "column")
-        return cells.with_columns(self._clean(pl.col("cell"), text)).drop_nulls("cell")
+    def _split(self, text: str, first: int) -> pl.DataFrame:
+        split = split_lines(text, first).select("line", cell=pl.col("text").str.split(self.separator))
+        cells = split.select("line", pl.int_ranges(pl.col("cell").list.len()).alias("column"), "cell")
+        cells = cells.explode("cell", "column")
+        return cells.with_columns(_clean(pl.col("cell"), text, self.separator)).drop_nulls("cell")
 
-    def _clean(self, cell: pl.Expr, text: str) -> pl.Expr:
-        # Looking for each kind of padding in the block is far quicker than stripping every cell.
-        if any(mark in text for mark in dialect.PADDING.replace(self.separator, "")):
-            cell = cell.str.strip_chars(dialect.PADDING)
-        if self._has_single_quotes:
-            cell = cell.str.replace(dialect.SINGLE_QUOTED, "$1")
-        if dialect.HIDDEN_SEPARATOR in text:
-            cell = cell.str.replace_all(dialect.HIDDEN_SEPARATOR, self.separator, literal=True)
-        return pl.when(cell != "").then(cell)
+    def _unpivoted(self, cells: pl.DataFrame) -> pl.DataFrame:
+        cells = cells.unpivot(index="line", variable_name="column", value_name="cell")
+        cells = cells.with_columns(pl.col("column").cast(pl.Int64), _clean(pl.col("cell"), " "))
+        return cells.drop_nulls("cell").sort("line", "column")
+
+
+def _clean(cell: pl.Expr, text: str, separator: str = "\t") -> pl.Expr:
+    """Cells without padding and quotes. Looking for each in the `text` is far quicker than in every cell."""
+    padded = any(mark in text for mark in dialect.PADDING.replace(separator, ""))
+    cell = cell.str.strip_chars(dialect.PADDING) if padded else cell
+    if '"' in text:
+        inside = cell.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"', literal=True)
+        quoted = cell.str.starts_with('"') & cell.str.ends_with('"')
+        cell = pl.when(quoted).then(inside.str.strip_chars(dialect.PADDING)).otherwise(cell)
+    if "'" in text and re.search(r"[\s,;|(\[]'", f"\n{text[: 1 << 16]}"):
+        cell = cell.str.replace(dialect.SINGLE_QUOTED, "$1")
+    if dialect.HIDDEN_SEPARATOR in text:
+        cell = cell.str.replace_all(dialect.HIDDEN_SEPARATOR, separator, literal=True)
+    return pl.when(cell != "").then(cell)
 
 
 def _with_whole_cells(blocks: Iterator[str]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import math
 import os
 import re
 import unicodedata
@@ -14,12 +15,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+import charset_normalizer
+import polars as pl
+
 from lnpc.base.errors import InputError
 from lnpc.io import limits, workbook
 
 _BLOCK = 1 << 22  # characters parsed at a time; larger blocks cost more in fresh memory than they save
 _HEAD = 1 << 19  # characters from which a format is recognised
 _SIDE_FILES = re.compile(r"(?i)(^|/)(__MACOSX/|\.|readme|licen[cs]e)|_negative\.txt$|/$")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that is valid; Excel on Windows writes the last two
+_NO_TEXT = "this is not UTF-8 text, gzip or zip; unpack it or, in a spreadsheet, save it as 'CSV UTF-8'"
 _DAMAGE = (EOFError, OSError, zlib.error, zipfile.BadZipFile, NotImplementedError, RuntimeError)
 
 
@@ -29,16 +35,17 @@ class Source:
     `member` is part of the name of a file in a zip archive, or of a workbook's sheet.
     """
 
-    def __init__(self, name: str, stored: bytes, member: str | None = None) -> None:
-        self.name = name
-        self.sha256 = hashlib.sha256(stored).hexdigest()
-        self.tabular = False
-        """The text was made from cells, so tabs are its separator."""
-        self._stored = stored
+    def __init__(
+        self, name: str, stored: bytes = b"", member: str | None = None, cells: pl.DataFrame | None = None
+    ) -> None:
+        self.name, self.stored = name, stored
+        self.sha256 = hashlib.sha256(stored).hexdigest() if cells is None else None
+        self.cells = cells
+        """What a workbook, frame or graph has in place of text: `line`, and the columns "0", "1"…"""
         self._member: str | None = None
         with self._damage_named():
             if workbook.recognises(stored):
-                self._stored, self.tabular = workbook.as_text(name, stored, member), True
+                self.cells = workbook.cells_in(name, stored, member)
             elif stored.startswith(b"PK\x03\x04"):
                 files = zipfile.ZipFile(io.BytesIO(stored)).namelist()
                 wanted = [file for file in files if member or not _SIDE_FILES.search(file)]
@@ -52,32 +59,35 @@ class Source:
 
     @cached_property
     def head(self) -> str:
-        """The first lines."""
-        return next(self.blocks(_HEAD))
+        """The first lines of text."""
+        return next(self.blocks(_HEAD)) if self.cells is None else ""
 
     def blocks(self, size: int = _BLOCK) -> Iterator[str]:
         """The text, with every line ended by a line feed."""
-        most = min(limits.TEXT_BYTES, limits.expanded_bytes(len(self._stored)))
+        most = min(limits.TEXT_BYTES, limits.expanded_bytes(len(self.stored)))
         total = 0
-        # A damaged character matters only in an identifier, where `Sheet` refuses it.
-        with self._damage_named(), io.TextIOWrapper(self._open(), "utf-8-sig", "replace") as stream:
+        with self._damage_named(), io.TextIOWrapper(self._open(), self._encoding) as stream:
             while text := stream.read(size):
                 rest = stream.readline(limits.LINE_BYTES)
                 total += len(text) + len(rest)
                 if "\0" in text:
-                    raise self.error(
-                        "this is not UTF-8 text, gzip or zip; unpack it or, in a spreadsheet, "
-                        "save it as 'CSV UTF-8'"
-                    )
+                    raise self.error(_NO_TEXT)
                 if len(rest) == limits.LINE_BYTES:
                     raise self.error(f"a line is longer than the limit of {limits.LINE_BYTES >> 20} MB")
                 if total > most:
                     raise self.error(limits.TOO_LARGE)
                 if total == len(text) + len(rest):
-                    self._check_opening(text)
+                    self._check_opening(_normal(text))
                 yield _normal(text + (rest if (rest or text).endswith("\n") else rest + "\n"))
         if not total:
             self._check_opening("")
+
+    @cached_property
+    def _encoding(self) -> str:
+        opening = self._open().read(_BLOCK)
+        opening = opening if len(opening) < _BLOCK else opening.rpartition(b"\n")[0]  # whole characters
+        valid = charset_normalizer.from_bytes(opening, cp_isolation=_ENCODINGS, threshold=math.inf)
+        return min((match.encoding for match in valid), key=_ENCODINGS.index, default="utf_8")
 
     def _check_opening(self, text: str) -> None:
         if not text or text.isspace():
@@ -86,22 +96,27 @@ class Source:
             raise self.error("this is a web page, not data; the download probably failed")
 
     def _open(self) -> Any:
-        stream: IO[bytes] = io.BytesIO(self._stored)
+        stream: IO[bytes] = io.BytesIO(self.stored)
         if self._member:
             return zipfile.ZipFile(stream).open(self._member)
-        return gzip.open(stream) if self._stored.startswith(b"\x1f\x8b") else stream
+        return gzip.open(stream) if self.stored.startswith(b"\x1f\x8b") else stream
 
     @contextmanager
     def _damage_named(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:
+            near = error.object[max(error.start - 20, 0) : error.end + 20]
+            raise self.error(f"{_NO_TEXT} (it has the bytes {str(near)[1:]})") from None
         except _DAMAGE as error:
             raise self.error(f"the compressed file is cut short or damaged ({error})") from None
 
 
 def _normal(text: str) -> str:
     """Text that looks the same should be the same, whether typed on a Mac or pasted from a web page."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\ufeff", "")
 
 
 def is_path(given: Any) -> bool:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from lnpc.base.wording import many
 from lnpc.core.dataset import Dataset
 from lnpc.io import log
@@ -20,7 +22,7 @@ def counts(data: Dataset) -> dict[str, Any]:
         "terms": len(data.terms),
         "annotated": int(data.annotated.sum()),
         "labels": int(data.labels.nnz),
-        "isolated": int((data.graph.degrees == 0).sum()),
+        "isolated": int((np.diff(data.adjacency.indptr) == 0).sum()) if data.links else 0,
         "dubious": int(data.dubious.sum()),
         "aspects": {
             aspect: {"terms": terms[aspect], "annotated": int(mask.sum())}
@@ -33,7 +35,9 @@ def counts(data: Dataset) -> dict[str, Any]:
 def describe(data: Dataset) -> list[str]:
     """The lines that `inspect`, run summaries and reports show."""
     sizes, provenance = counts(data), data.provenance
-    lines = [f"{many(sizes['proteins'], 'protein')}, {many(sizes['links'], 'link')}"]
+    lines = [
+        many(sizes["proteins"], "protein") + (f", {many(sizes['links'], 'link')}" if sizes["links"] else "")
+    ]
     if data.terms:
         lines[0] += f", {_terms(sizes)}"
     if provenance.get("synthetic"):
@@ -63,10 +67,15 @@ def _file_line(file: Mapping[str, Any]) -> str:
     facts = []
     if "links" in file:
         facts.append(f"{many(file['links'], 'link')} among {file['proteins']:,} proteins")
+    facts += [
+        many(file[key], key[:-1]) for key in ("sequences", "hits", "domains", "features") if key in file
+    ]
+    if "covered" in file:
+        facts[-1] += f" for {many(file['covered'], 'protein')}"
     if file.get("repeats"):
         facts.append(f"{many(file['repeats'], 'repeat')} merged")
     if "shared" in file:
-        facts.append(f"{many(file['shared'], 'protein')} shared with earlier networks")
+        facts.append(f"{many(file['shared'], 'protein')} shared with earlier files")
     if "matched" in file:
         routes = ", ".join(f"{count:,} by {route}" for route, count in file["routes"].items())
         facts.append(f"{file['matched']:,} of {many(file['identifiers'], 'identifier')} matched ({routes})")
@@ -76,7 +85,7 @@ def _file_line(file: Mapping[str, Any]) -> str:
 
 def _unmatched_lines(file: Mapping[str, Any], unmatched: Any) -> list[str]:
     by_reason: dict[str, list[str]] = {}
-    for entry in unmatched if "matched" in file else ():
+    for entry in (entry for entry in unmatched if entry["file"] == file["name"]):
         by_reason.setdefault(entry["reason"].partition(":")[0], []).append(entry["identifier"])
     return [
         f"  unmatched: {len(names):,} {reason} ({', '.join(names[:3])}{', …' if len(names) > 3 else ''})"

@@ -1,5 +1,6 @@
 """The ontology in which a file's terms are read, also where the user gives none."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,16 @@ from scipy import sparse
 
 from lnpc.base.errors import InputError
 from lnpc.base.wording import many
-from lnpc.io.alignment import examples
 from lnpc.io.annotations.statements import GO_ID
-from lnpc.io.layout import share_of
 from lnpc.io.log import Log
+from lnpc.io.names import examples
 from lnpc.io.objects import open_sheet
 from lnpc.io.ontology import Ontology, funcat, ontology_in
 from lnpc.io.ontology.terms import GO_ROOTS, parent_matrix
 from lnpc.io.options import Options, aspect_named
 from lnpc.io.sheet import Sheet
 from lnpc.io.source import is_path
+from lnpc.io.tables.table import share_of
 
 _GO_ADDRESS = "https://purl.obolibrary.org/obo/go/go-basic.obo"
 _NESTED_SHARE = 0.8  # tables with ancestors have 0.95 or more; direct annotations, under 0.5
@@ -86,7 +87,12 @@ def current_terms(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology) -> pl.Da
     obsolete = [term for term in lost if term in ontology.alternatives]
     unknown = lost.filter(~lost.is_in([*obsolete, *ontology.uninformative]))
     release = f"the ontology{f' of {ontology.release}' if ontology.release else ''}"
-    if len(unknown) == len(given) or len(unknown) > max(20, len(given) / 2):
+    # An enrichment table has pathways beside its GO terms.
+    mixed = are_go_terms(pl.Series(ontology.terms[:50])) and given.str.starts_with("GO:").any()
+    tried, failed = (
+        names.filter(names.str.starts_with("GO:")) if mixed else names for names in (given, unknown)
+    )
+    if len(failed) == len(tried) or len(failed) > max(20, len(tried) / 2):
         raise sheet.error(
             f"{len(unknown):,} of its {many(len(given), 'term')} ({examples(unknown)}) "
             f"are not in {release} ({examples(pl.Series(ontology.terms))}). "
@@ -107,8 +113,8 @@ def slim_terms(slim: Any, ontology: Ontology, logs: list[Log]) -> list[str]:
     """The terms of a subset that the ontology defines, or of a file: a slim OBO or a list of terms."""
     if isinstance(slim, str) and slim in ontology.subsets:
         listed = ontology.subsets[slim]
-    elif not is_path(slim):
-        listed = list(slim)
+    elif isinstance(slim, Iterable) and not is_path(slim):
+        listed = list(map(str, slim))
     elif isinstance(slim, str) and slim.isidentifier() and ontology.subsets and not Path(slim).exists():
         raise InputError(f"the ontology has no subset {slim!r}, only {', '.join(sorted(ontology.subsets))}")
     else:

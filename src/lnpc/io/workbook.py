@@ -1,4 +1,4 @@
-"""Excel workbooks, turned into tab-separated text so that every format can be read from one."""
+"""Excel workbooks, from whose cells every format can be read."""
 
 import io
 import re
@@ -18,8 +18,8 @@ def recognises(stored: bytes) -> bool:
     return stored.startswith(_OLD_EXCEL)
 
 
-def as_text(name: str, stored: bytes, wanted: str | None) -> bytes:
-    """The wanted sheet, or the only one that holds a table. A row of the sheet is a line of the text."""
+def cells_in(name: str, stored: bytes, wanted: str | None) -> pl.DataFrame:
+    """The wanted sheet, or the only one that holds a table."""
     import fastexcel
 
     if stored.startswith(_OLD_EXCEL):
@@ -35,14 +35,11 @@ def as_text(name: str, stored: bytes, wanted: str | None) -> bytes:
         raise InputError(f"{name}: the workbook cannot be read ({str(error).splitlines()[0]})") from None
     filled = [title for title, cells in sheets.items() if cells.height]
     tables = [title for title in filled if min(sheets[title].shape) > 1]
-    return tab_separated(sheets[choose_part(name, filled if wanted else tables or filled, wanted)])
-
-
-def tab_separated(cells: pl.DataFrame) -> bytes:
-    """Cells of text as lines, without a header. The lines within a cell are the items of a list."""
-    items = pl.all().str.strip_chars().str.replace_all(r"\s*[\r\n]\s*", "; ")
-    flat = cells.select(items.str.replace_all("\t", " ", literal=True))
-    return flat.write_csv(separator="\t", include_header=False, quote_style="never").encode()
+    cells = sheets[choose_part(name, filled if wanted else tables or filled, wanted)]
+    # The lines within a cell are the items of a list.
+    items = pl.all().str.strip_chars().str.replace_all(r"\s*[\r\n]\s*", "; ").str.replace_all("\u00a0", " ")
+    cells.columns = list(map(str, range(cells.width)))
+    return cells.select(items).with_row_index("line", 1)
 
 
 def choose_part(name: str, parts: list[str], wanted: str | None) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lnpc.base.errors import InputError
 
-STRING_RELEASE = "12.0"
+STRING_RELEASE = "12.5"
 LINKS = {"physical": "protein.physical.links.detailed", "functional": "protein.links.detailed"}
 
 GO_CURRENT = "current"
@@ -34,7 +34,7 @@ ORGANISMS = (
     Organism("arabidopsis", 3702, "Arabidopsis thaliana", "ARATH-mod", "tair"),
     Organism("yeast", 4932, "Saccharomyces cerevisiae", "YEAST-mod", "sgd"),
     Organism("fission-yeast", 284812, "Schizosaccharomyces pombe", "SCHPO-mod", "pombase"),
-    Organism("ecoli", 511145, "Escherichia coli", "ECOLI-mod", "ecocyc", "functional"),
+    Organism("ecoli", 511145, "Escherichia coli", "ECOLI-uniprot", "ecocyc", "functional"),
 )
 
 
@@ -60,7 +60,8 @@ def organism_named(name: str | int) -> Organism:
     )
 
 
-def string_address(kind: str, taxon: int, release: str, ending: str = "txt.gz") -> str:
+def string_address(kind: str, taxon: int, release: str) -> str:
+    ending = "fa.gz" if kind == "protein.sequences" else "txt.gz"
     return f"https://stringdb-downloads.org/download/{kind}.v{release}/{taxon}.{kind}.v{release}.{ending}"
 
 

@@ -24,6 +24,7 @@ class Downloads:
     aliases: tuple[Path, ...]
     annotations: Path | None
     ontology: Path | None
+    sequences: Path | None
     records: list[dict[str, Any]]
     """For each file: its role, name, publisher, release, address, sha256 and when it was retrieved."""
     advice: str
@@ -39,16 +40,23 @@ def fetch(
     refresh: bool = False,
     annotations: bool = True,
     ontology: bool = True,
+    sequences: bool = True,
 ) -> Downloads:
-    """Get an organism's STRING network and aliases, GO annotations and ontology. The cache needs no network.
+    """Get an organism's STRING network, aliases and sequences, and its GO annotations and ontology.
 
     Args:
         organism: a name such as "yeast", a species, or any STRING taxon number.
         links: "physical" or "functional"; by default functional for E. coli and for taxon numbers.
-        string_release: such as "12.0".
+        string_release: such as "12.0"; by default the current one.
         go_release: a date such as "2026-08-05"; by default the newest when the organism was first fetched.
         refresh: look for a newer GO release.
-        annotations, ontology: whether to get these. Only the named organisms have annotations.
+        annotations, ontology, sequences: whether to get these. Only the named organisms have annotations.
+
+    Returns:
+        The files in the cache. Once they are there, no connection is needed.
+
+    >>> files = fetch("yeast")  # doctest: +SKIP
+    >>> lnpc.load(files.networks, files.annotations, files.ontology, files.aliases)  # doctest: +SKIP
     """
     chosen = catalogue.organism_named(organism)
     links = links or chosen.links
@@ -60,21 +68,22 @@ def fetch(
         files.from_string("aliases", kind, string_release, "#|protein_external_id")
         for kind in ("protein.info", "protein.aliases")
     )
-    gaf, obo = files.from_go(go_release, annotations and bool(chosen.gaf), ontology)
-    sequences = catalogue.string_address("protein.sequences", chosen.taxon, string_release, "fa.gz")
+    gaf, obo = files.from_go(go_release and str(go_release), annotations and bool(chosen.gaf), ontology)
+    fasta = files.from_string("sequences", "protein.sequences", string_release, ">") if sequences else None
+    address = catalogue.string_address("protein.sequences", chosen.taxon, string_release)
     advice = (
-        f"The surest match is to annotate STRING's own sequences ({sequences}), "
+        f"The surest match is to annotate STRING's own sequences ({address}), "
         "for example with eggNOG-mapper or InterProScan, and give that output with -a."
     )
-    return Downloads((network,), aliases, gaf, obo, files.records, advice)
+    return Downloads((network,), aliases, gaf, obo, fasta, files.records, advice)
 
 
 def _check(links: str, string_release: str, go_release: str | None) -> None:
-    if links not in LINKS:
+    if str(links) not in LINKS:
         raise InputError(f"there are no {links!r} links; choose from {', '.join(LINKS)}")
     if not re.fullmatch(r"[0-9]+\.[0-9]+", string_release):
         raise InputError(f"a STRING release is a number such as {STRING_RELEASE}, not {string_release!r}")
-    if go_release is not None and not re.fullmatch(_DATE, go_release):
+    if go_release is not None and not re.fullmatch(_DATE, str(go_release)):
         raise InputError(f"a GO release is a date such as 2026-08-05, not {go_release!r}")
 
 

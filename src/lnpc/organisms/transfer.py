@@ -1,11 +1,14 @@
-"""Download one address, trying again after a fault that may pass."""
+"""Download one address, trying again after a fault that may pass.
+
+Pooch is not used: it retries a 404, keeps an error page, and cannot resume.
+"""
 
 import gzip
 import os
 import re
-import time
 import zlib
 from pathlib import Path
+from typing import BinaryIO
 
 import requests
 import urllib3
@@ -13,13 +16,21 @@ import urllib3
 from lnpc.base import __version__, progress
 from lnpc.base.errors import InputError
 
-PAUSES = (1.0, 3.0, 9.0)  # seconds before each further attempt
+# 520 to 524 are Cloudflare's, for a server behind it that is down or slow.
+RETRY = urllib3.Retry(
+    total=3,
+    backoff_factor=2,
+    status_forcelist=(408, 425, 429, 500, 502, 503, 504, *range(520, 525)),
+    retry_after_max=300,
+    raise_on_status=False,
+    other=0,
+)
 TIMEOUT = (15, 120)  # seconds to connect, and of silence
 LARGEST = 4 * 10**9  # bytes, packed or unpacked; far above any file that lnpc asks for
 
 _CHUNK = 1 << 20
 _CUT_OFF = "the transfer was cut off"
-_PASSING_STATUSES = {408, 425, 429, 500, 502, 503, 504}
+_FRESH_STARTS = 4  # a transfer that is resumed and gains something does not count
 
 
 class DownloadError(InputError):
@@ -34,7 +45,7 @@ class NotPublished(DownloadError):
     """The server answered, but has no such file."""
 
 
-class _PassingFault(Exception):
+class _Broken(Exception):
     pass
 
 
@@ -51,62 +62,73 @@ def without_password(text: str) -> str:
 
 def download(address: str, path: Path, opening: str) -> None:
     """Save `address` as `path`. One of the file's first lines must start with the pattern `opening`."""
-    for pause in (*PAUSES, None):
-        try:
-            _attempt(address, path)
-            return _check_content(address, path, opening)
-        except _PassingFault as fault:
-            if pause is None:
-                raise DownloadError(address, f"{fault}, in {len(PAUSES) + 1} attempts") from fault
-            time.sleep(pause)
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=RETRY))
+        session.headers.update({"User-Agent": f"lnpc/{__version__}", "Accept-Encoding": "identity"})
+        for _ in range(_FRESH_STARTS):
+            try:
+                _transfer(session, address, path)
+                return _check_content(address, path, opening)
+            except _Broken as broken:
+                cause = str(broken)
+            except requests.exceptions.SSLError as error:
+                raise DownloadError(address, f"no secure connection could be made ({error})") from error
+            except (requests.ConnectionError, requests.Timeout) as error:
+                raise DownloadError(address, "the server could not be reached, or did not answer") from error
+            except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+                raise DownloadError(address, str(error).rstrip(".")) from error
+    raise DownloadError(address, f"{cause}, in {_FRESH_STARTS} attempts")
 
 
-def _attempt(address: str, path: Path) -> None:
-    headers = {"User-Agent": f"lnpc/{__version__}", "Accept-Encoding": "identity"}
-    try:
-        with requests.get(address, headers=headers, stream=True, timeout=TIMEOUT) as response:
-            _check_status(address, response)
-            _receive(address, response, path)
-    except requests.exceptions.SSLError as error:
-        raise DownloadError(address, f"no secure connection could be made ({error})") from error
-    except (requests.Timeout, urllib3.exceptions.TimeoutError) as error:
-        raise _PassingFault("the server did not answer in time") from error
-    except requests.ConnectionError as error:
-        raise _PassingFault("the server could not be reached") from error
-    except urllib3.exceptions.HTTPError as error:
-        raise _PassingFault(_CUT_OFF) from error
-    except requests.RequestException as error:
-        raise DownloadError(address, str(error).rstrip(".")) from error
+def _transfer(session: requests.Session, address: str, path: Path) -> None:
+    """Fetch the whole file, resuming for as long as the server sends more of the same version."""
+    rest: dict[str, str] = {}
+    with path.open("wb") as file:
+        while True:
+            with session.get(address, headers=rest, stream=True, timeout=TIMEOUT) as response:
+                had = file.tell()
+                continues = response.headers.get("Content-Range", "").startswith(f"bytes {had}-")
+                if rest and not (response.status_code == 206 and continues):
+                    raise _Broken(_CUT_OFF)
+                if not rest:
+                    _check_status(address, response)
+                try:
+                    return _receive(address, response, file)
+                except urllib3.exceptions.HTTPError as error:
+                    version = response.headers.get("ETag") or response.headers.get("Last-Modified")
+                    if file.tell() == had or not version:
+                        raise _Broken(_CUT_OFF) from error
+                    rest = {"Range": f"bytes={file.tell()}-", "If-Range": version}
 
 
 def _check_status(address: str, response: requests.Response) -> None:
-    cause = f"the server answered {response.status_code} {response.reason}"
-    if response.history:
-        cause += f" at {response.url}"
-    if response.status_code in _PASSING_STATUSES:
-        raise _PassingFault(cause)
-    if response.status_code in (403, 404, 410):  # GO's storage answers 403 for a file that it lacks
+    status = response.status_code
+    cause = f"the server answered {status} {response.reason}" + (
+        f" at {response.url}" * bool(response.history)
+    )
+    # GO's storage answers 403 for a file that it lacks. Any other 403 is a firewall's.
+    if status in (404, 410) or (status == 403 and b"<Code>AccessDenied" in response.raw.read(_CHUNK)):
         raise NotPublished(address, cause)
-    if response.status_code != 200:
-        raise DownloadError(address, cause)
+    if status == 403:
+        raise DownloadError(address, cause, "It refuses this machine; download the file in a browser.")
+    if status != 200:
+        raise DownloadError(address, cause, "Try again later." * (status in (RETRY.status_forcelist or ())))
 
 
-def _receive(address: str, response: requests.Response, path: Path) -> None:
-    size = response.raw.length_remaining or 0
-    pieces = -(-size // _CHUNK) or None
-    with (
-        path.open("wb") as file,
-        progress.step(f"Downloading {address.rpartition('/')[2]}", pieces) as advance,
-    ):
+def _receive(address: str, response: requests.Response, file: BinaryIO) -> None:
+    size, name = response.raw.length_remaining or 0, address.rpartition("/")[2]
+    # Where nothing marks the end of the transfer, the file must: GO's ontology ends with its relations.
+    whole, last = bool(size or response.raw.chunked or not name.endswith(".obo")), b""
+    with progress.step(f"Downloading {name}", -(-size // _CHUNK) or None) as advance:
         # Undecoded, since some servers call a .gz file's own compression a transfer encoding.
         for chunk in response.raw.stream(_CHUNK, decode_content=False):
             file.write(chunk)
             _check_size(address, max(size, file.tell()))
+            whole, last = whole or b"[Typedef]" in last + chunk, chunk
             advance()
-    # Where nothing marks the end of the transfer, the file must: GO's ontology ends with its relations.
-    marked = size or response.raw.chunked
-    if not marked and address.endswith(".obo") and b"[Typedef]" not in path.read_bytes():
-        raise _PassingFault(_CUT_OFF)
+    if not whole:
+        raise _Broken(_CUT_OFF)
 
 
 def _check_content(address: str, path: Path, opening: str) -> None:
@@ -117,7 +139,7 @@ def _check_content(address: str, path: Path, opening: str) -> None:
             while file.read(_CHUNK):  # to the end, where gzip keeps its checksum
                 _check_size(address, file.tell())
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise _PassingFault("the gzip file is cut short or damaged") from error
+            raise _Broken("the gzip file is cut short or damaged") from error
     if head.lstrip().startswith("<"):
         raise DownloadError(address, "the server sent a web page, not the file")
     if not re.search(f"^(?:{opening})", head, re.MULTILINE):

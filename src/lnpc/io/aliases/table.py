@@ -5,9 +5,9 @@ import re
 import polars as pl
 
 from lnpc.io.identifiers import Aliases
-from lnpc.io.layout import Table, read_table
 from lnpc.io.names import ID, SYMBOL, SYNONYM, names_from
 from lnpc.io.sheet import Sheet
+from lnpc.io.tables.table import Table, read_table
 
 _NAMED = (
     r"\bids?\b|symbol|name|gene|protein|entrez|uniprot|ensembl|entry|alias|synonym|orf|locus|accession"
@@ -20,16 +20,13 @@ _ACCESSION = (
 )
 
 
-def recognises(sheet: Sheet) -> bool:
-    return True
-
-
 def read(sheet: Sheet) -> Aliases:
     table = read_table(sheet)
     if len(table.columns) < 2:
         raise sheet.error("an alias table needs two columns, with names for the same gene in each row")
     named = [i for i in table.named(_NAMED) if i not in table.named(_NO_NAMES)]
     columns = named if len(named) > 1 else table.columns[:2]
+    table.chosen(*columns)
     kinds = {str(i): _kind(table, i) for i in columns}
     # Each row stands alone: joining rows would chain genes that share an accession.
     lists = pl.col(*kinds).str.replace_all(" *(;|,|///) *", "|")

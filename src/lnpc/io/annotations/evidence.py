@@ -1,5 +1,8 @@
 """GO's evidence codes."""
 
+from functools import cache
+from importlib.resources import files
+
 from lnpc.base.errors import InputError
 
 EXPERIMENTAL = ("EXP", "IDA", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP", "TAS", "IC")
@@ -8,35 +11,12 @@ INFERRED = ("IEA", "ISS", "ISO", "ISA", "ISM", "IBA", "IBD", "IKR", "IRD", "IGC"
 CODES = (*EXPERIMENTAL, *INFERRED, "IPI", "RCA", "NAS", "ND", "NR")
 _GROUPS = {"EXPERIMENTAL": EXPERIMENTAL, "CURATED": tuple(set(CODES) - {"IEA", "IPI"}), "ALL": CODES}
 
-_ECO_NUMBERS = {
-    "EXP": [269],
-    "IDA": [314],
-    "IPI": [353],
-    "IMP": [315],
-    "IGI": [316],
-    "IEP": [270],
-    "HTP": [6056],
-    "HDA": [7005],
-    "HMP": [7001],
-    "HGI": [7003],
-    "HEP": [7007],
-    "TAS": [304],
-    "NAS": [303],
-    "IC": [305],
-    "ND": [307],
-    "IBA": [318],
-    "IBD": [319],
-    "IKR": [320],
-    "IRD": [321],
-    "ISS": [250],
-    "ISO": [266],
-    "ISA": [247],
-    "ISM": [255],
-    "IGC": [317],
-    "RCA": [245],
-    "IEA": [7669, 249, 256, 265, 322, 323, 363, 366, 501, 7322],
-}
-CODE_OF_ECO = {f"ECO:{number:07}": code for code, numbers in _ECO_NUMBERS.items() for number in numbers}
+
+@cache
+def code_of_eco() -> dict[str, str]:
+    """The GO evidence code for each term of the Evidence and Conclusion Ontology that has one."""
+    lines = (line.split() for line in files(__package__).joinpath("eco.txt").read_text("ascii").splitlines())
+    return {f"ECO:{number:0>7}": code for code, *numbers in lines if code != "#" for number in numbers}
 
 
 def accepted(asked: tuple[str, ...], held: set[str], *, genetic_links: bool) -> set[str]:

@@ -8,12 +8,18 @@ from lnpc.io.names import NO_NAMES
 
 GO_ID = r"GO:\d{7}"
 ANY_GO_ID = r"(?i)\bGO[:_]\d{7}\b"
+RELATIONS = (
+    r"enables?|(involved|located|is[ _]active)[ _]in|part[ _]of|acts[ _]up[\w ]+|co[a-z]+[ _](to|with)"
+)
+NEGATION = rf"(?i)^((does |is )?not([|\s,_:-]+({RELATIONS})?)?|({RELATIONS})[|\s,]+not)$"
+"""A cell that denies its row, as `NOT|enables` does and `not tested` does not."""
 
 
 @dataclass
 class Statements:
     rows: pl.DataFrame
-    """`line`, `protein` and `term`; and any of `evidence`, `qualifier`, `aspect`, `term_name` and `taxon`."""
+    """`line`, `protein` and `term`; and any of `evidence`, `qualifier`, `aspect`, `term_name`, `taxon`,
+    `type` (of molecule) and `isoform` (true where a row is about only one form of the protein)."""
     names: pl.DataFrame = field(default_factory=lambda: NO_NAMES)
     direct: bool = True
     """Only the most specific terms are given. Where this is false, the content has to tell."""

@@ -4,116 +4,152 @@ import re
 
 import polars as pl
 
-from lnpc.io.annotations.columns import (
-    PROTEINS,
-    check_columns,
-    detail_columns,
-    items,
-    protein_column,
-    term_columns,
-)
 from lnpc.io.annotations.statements import ANY_GO_ID, Statements, go_ids, one_term_a_row
-from lnpc.io.identifiers import Index
-from lnpc.io.layout import Table, read_table, share_of
 from lnpc.io.names import ID, NO_NAMES, SYMBOL, names_from
 from lnpc.io.ontology.funcat import CODE
-from lnpc.io.options import Options
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
+from lnpc.io.tables.columns import TERM_WORDS, detail_columns, listed_names, protein_column, term_columns
+from lnpc.io.tables.header import PROTEIN_WORDS, Knows
+from lnpc.io.tables.table import MEASURE, Table, read_table, share_of
 
-_AROUND_ITEMS = " '\"[]"  # as where pandas has saved a column of lists
-_NO_TERM = r"^(NA|(?i:|nan|none|null|unknown|unclassified|unannotated))$"
+_NO_TERM = r"^(NA|\[\]|(?i:|nan|none|null|unknown|unclassified|unannotated))$"
+_NOT_BEFORE = r"(?i)^not[ |:_]+GO"
 
 
-def recognises(sheet: Sheet, index: Index | None = None) -> bool:
-    return True
-
-
-def read(sheet: Sheet, options: Options, index: Index) -> Statements:
-    table = read_table(sheet, index.knows_one)
+def read(sheet: Sheet, knows: Knows) -> Statements:
+    table = read_table(sheet, knows)
     if len(table.columns) < 2:
         raise sheet.error("there is only one column; a list of genes is for `lnpc rank --genes`")
-    fits = {i: share_of(index.knows(items(table.values(i)))) for i in table.columns[:10]}
-    protein = protein_column(table, fits)
-    others = [i for i in table.columns if i != protein]
-    if options.term_column:
-        terms = [table.column_called(sheet, options.term_column, "--term-column")]
-    else:
-        terms = term_columns(sheet, table, protein, fits)
-    details = detail_columns(table, [i for i in others if i not in terms])
-    extras = [i for i in others if i not in terms and i not in details.values()]
-    check_columns(sheet, table, terms[0], extras, fits)
-    sheet.log.counts["columns"] = [table.title(i).strip("'") for i in (protein, *terms)]
+    protein, rivals = protein_column(table, knows)
+    terms = term_columns(table, protein, knows)
+    details = detail_columns(table, (i for i in table.columns if i not in (protein, *terms)))
+    extras = [i for i in table.columns if i not in (protein, *terms, *details.values())]
+    _check(table, protein, terms[0], extras, knows)
+    table.chosen(protein, *terms)
     rows = table.rows.select("line", protein=str(protein), **{name: str(i) for name, i in details.items()})
+    cells = pl.concat(table.rows.select("line", cell=str(i)).drop_nulls() for i in terms)
     # Where no heading says otherwise, a list of proteins or of terms may fill the rest of the row.
-    following = next((i for i in extras if i > max(protein, terms[0])), 0)
-    runs_on = following and not (table.name(following) or details or options.term_column)
-    if runs_on and protein > terms[0] and _continue_proteins(table, protein, following, fits):
-        rows = _cells_from(sheet, table, protein).rename({"cell": "protein"})
-    if runs_on and protein < terms[0] and _continue_terms(sheet, table, protein, terms[0], following):
-        cells = _cells_from(sheet, table, terms[0])
-    else:
-        cells = pl.concat(table.rows.select("line", cell=str(i)).drop_nulls() for i in terms)
-    rows = rows.join(_terms_in(sheet, cells, rows["protein"].is_unique().all()), on="line", how="left")
-    if index.knows(items(table.values(protein))).sum() > index.knows(table.values(protein)).sum():
-        rows = rows.with_columns(pl.col("protein").str.extract_all(r"[^\s,;|/]+")).explode("protein")
-        return Statements(rows, direct="evidence" in details)
-    names = _other_names(table, protein, [i for i in extras if table.header and fits.get(i, 0) > 0.2])
-    return Statements(rows, names, direct="evidence" in details)
+    last = max(protein, *terms)
+    following = next((i for i in extras if i > last and not table.name(i) and not details), 0)
+    if following and last == protein and _continue_proteins(table, protein, following, knows):
+        rows = _cells_from(table, protein).rename({"cell": "protein"})
+    elif rivals := [i for i in rivals if i in extras]:
+        options = [("protein-column", table.title(i)) for i in (protein, *rivals)]
+        raise table.doubt("it is unclear which column holds the proteins", options)
+    elif following and last != protein and _continue_terms(table, protein, last, following):
+        cells = _cells_from(table, last)
+    names = table.values(protein)
+    sets = knows(pl.select(listed_names(pl.lit(names)).explode()).to_series()).sum() > knows(names).sum()
+    rows = rows.join(
+        _terms_in(sheet, cells, rows["protein"].is_unique().all(), whole=sets), on="line", how="left"
+    )
+    said = (
+        pl.when("denied")
+        .then(pl.lit("NOT"))
+        .otherwise(pl.col("qualifier") if "qualifier" in details else None)
+    )
+    rows = rows.with_columns(qualifier=said)
+    if sets:
+        rows = rows.with_columns(listed_names(pl.col("protein"))).explode("protein")
+    other_names = [
+        i for i in table.named(PROTEIN_WORDS, extras) if not sets and table.are_synonyms(i, protein)
+    ]
+    kinds = {
+        str(i): SYMBOL if table.named("symbol|name", [i]) else ID
+        for i in other_names
+        if table.share(i, r" |^\d{1,3}$") < 0.2
+    }
+    return Statements(
+        rows, names_from(table.rows, str(protein), kinds) if kinds else NO_NAMES, "evidence" in details
+    )
 
 
-def _continue_proteins(table: Table, protein: int, following: int, fits: dict[int, float]) -> bool:
+def _check(table: Table, protein: int, term: int, extras: list[int], knows: Knows) -> None:
+    """Refuse the tables that would give wrong labels if they were read as pairs."""
+    sheet, line = table.sheet, table.rows["line"][0]
+    table.check_no_verdicts(extras, r"^$|^y$|label|value|positive|member|annotated")
+    if table.share(term, MEASURE) > 0.5 and table.share(term, r"^0[.,]") > 0.5:
+        raise sheet.error(
+            f"column {table.title(term)} holds fractions where terms belong; networks go with -n", line
+        )
+    # Class numbers may all happen to be Entrez genes too, but they are few.
+    classes = table.is_numeric(term) and table.values(term).n_unique() <= max(
+        100, table.values(protein).n_unique() / 2
+    )
+    fits = min(share_of(knows(table.values(i))) for i in (protein, term))
+    if fits > 0.6 and not (classes or table.named(TERM_WORDS, [term]) or sheet.options.term_column):
+        raise sheet.error(
+            "both columns name proteins; networks go with -n, and this needs proteins and terms", line
+        )
+
+
+def _continue_proteins(table: Table, protein: int, following: int, knows: Knows) -> bool:
     # A full column of numbers is a count or a score, though its values may be Entrez genes too.
-    counts = table.share(following, r"^\d+$") == 1 and not table.rows[str(table.columns[-1])].null_count()
-    return fits.get(following, 0) > fits[protein] / 2 and not counts
+    counts = table.is_numeric(following) and not table.rows[str(table.columns[-1])].null_count()
+    return not counts and 2 * share_of(knows(table.values(following))) > share_of(
+        knows(table.values(protein))
+    )
 
 
-def _continue_terms(sheet: Sheet, table: Table, protein: int, term: int, following: int) -> bool:
+def _continue_terms(table: Table, protein: int, term: int, following: int) -> bool:
     """Whether the cells after the first term, in columns without a heading, are more terms."""
-    if any(table.share(term, shape) > 0.5 for shape in (ANY_GO_ID, f"^{CODE}$")):
-        shape = ANY_GO_ID if table.share(term, ANY_GO_ID) else f"^{CODE}$"
-        return table.share(following, shape) > 0.5
-    one_row_each = table.values(protein).is_unique().all()
+    if asked := table.sheet.options.term_column:
+        return re.fullmatch(r"\d+-", asked) is not None
+    for shape in (ANY_GO_ID, f"^{CODE}$"):
+        if table.share(term, shape) > 0.5:
+            return table.share(following, shape) > 0.5
+    one_row_each, spaced = table.values(protein).is_unique().all(), table.sheet.separator == " "
     ragged = table.rows[str(table.columns[-1])].null_count() > 0
-    if table.overlap(following, term) > 0.3 and (one_row_each or sheet.separator != " "):
+    if table.overlap(following, term) > 0.3 and (one_row_each or not spaced):
         return True
-    if table.share(following, r"^[\d.,eE+-]+$") > 0.9 > table.share(term, r"^[\d.]+$"):
+    if table.is_numeric(following) > table.is_numeric(term) or not (one_row_each or (ragged and spaced)):
         return False
     prose = table.share(following, " ") > table.share(term, " ") + 0.5
-    words = sheet.separator == " " and table.share(following, r"^[a-z]+$") >= 0.5
-    if table.header and prose and sheet.separator not in ", ":
-        return False
-    if one_row_each and ragged and not (prose or words or table.header):
+    if (
+        ragged
+        and one_row_each
+        and not (prose or table.header or (spaced and table.share(following, "^[a-z]+$")))
+    ):
         return True
-    if one_row_each or (ragged and sheet.separator == " "):
-        raise sheet.error(
-            f"column {following + 1} may hold more terms, the rest of a term's name, or remarks; "
-            "use tabs and name each column, as in 'protein term note', or give --term-column",
-            table.rows.drop_nulls(str(following))["line"][0],
-        )
-    return False
+    cause = (
+        f"column {following + 1} may hold more terms, remarks, or the rest of a term's name (then use tabs)"
+    )
+    raise table.doubt(cause, [("term-column", f"{term + 1}"), ("term-column", f"{term + 1}-")])
 
 
-def _cells_from(sheet: Sheet, table: Table, first: int) -> pl.DataFrame:
-    cells = sheet.cells(table.above).filter(pl.col("column") >= first)
+def _cells_from(table: Table, first: int) -> pl.DataFrame:
+    cells = table.sheet.cells(table.above).filter(pl.col("column") >= first)
     return cells.join(table.rows, on="line", how="semi").select("line", "cell")
 
 
-def _terms_in(sheet: Sheet, cells: pl.DataFrame, one_row_each: bool) -> pl.DataFrame:
-    """`line` and `term`, with lists taken apart. Each distinct cell is parsed once."""
+def _terms_in(sheet: Sheet, cells: pl.DataFrame, one_row_each: bool, *, whole: bool) -> pl.DataFrame:
+    """`line`, `term` and `denied`, with lists taken apart. Each distinct cell is parsed once."""
     cell, term = pl.col("cell"), pl.col("term")
     distinct = cells.select("cell").unique().filter(~cell.is_in(PLACEHOLDERS), ~cell.str.contains(_NO_TERM))
-    texts = distinct["cell"]
-    if share_of(texts.str.contains(ANY_GO_ID)) > 0.5:
+    terms = pl.concat_list(cell)
+    if share_of(distinct["cell"].str.contains(ANY_GO_ID)) > 0.2:
         # What is no GO term is kept, to be counted as one that the ontology lacks.
-        terms = pl.when(cell.str.contains(ANY_GO_ID)).then(go_ids(cell)).otherwise(pl.concat_list(cell))
-    else:
-        terms = cell.str.extract_all(f"[^{_list_marks(sheet, texts, one_row_each)}]+").list.eval(
-            pl.element().str.strip_chars(_AROUND_ITEMS)
+        items = cell.str.extract_all(r"(?i)(\bnot[ |:_]+)?GO[:_]\d{7}\b")
+        terms = pl.when(cell.str.contains(ANY_GO_ID)).then(items).otherwise(terms)
+    elif not whole:
+        marks = _list_marks(sheet, distinct["cell"], one_row_each)
+        items = cell.str.extract_all(rf"(?:\([^()]*\)|\[[^\[\]]*\]|[^{marks}])+").list.eval(
+            pl.element().str.strip_chars()
         )
+        printed = cell.str.extract_all("""'[^']*'|"[^"]*\"""").list.eval(
+            pl.element().str.replace(".(.*).", "$1")
+        )
+        terms = (
+            pl.when(cell.str.contains("""^\\[['"].*['"]\\]$""")).then(printed).otherwise(items)
+        )  # a list from pandas
     parsed = one_term_a_row(distinct, terms).filter(~term.str.contains(_NO_TERM))
+    parsed = parsed.with_columns(
+        term=pl.coalesce(go_ids(term.str.replace("(?i)^not_", "")).list.first(), term),
+        denied=term.str.contains(_NOT_BEFORE),
+    )
     # `Apoptosis` and `apoptosis` are one term, but short codes may differ by case alone.
     spelling = pl.when(term.str.contains(r"\pL{4}")).then(term.str.to_lowercase()).otherwise(term)
-    return cells.join(parsed.with_columns(term.min().over(spelling)), on="cell").select("line", "term")
+    return cells.join(parsed.with_columns(term.min().over(spelling)), on="cell").drop("cell")
 
 
 def _list_marks(sheet: Sheet, texts: pl.Series, one_row_each: bool) -> str:
@@ -121,18 +157,10 @@ def _list_marks(sheet: Sheet, texts: pl.Series, one_row_each: bool) -> str:
     commas = texts.filter(texts.str.contains(","))
     if sheet.separator == ";" and len(commas) and commas.str.contains(r"^\d+,\d+$").all():
         raise sheet.error(f"the term {commas.min()!r} may be a list, or a code that a spreadsheet changed")
-    words = texts.str.extract_all(r"[^\s,;|]+").explode()
-    if words.str.contains(r"\d").all():
+    if texts.str.extract_all(r"[^\s,;|]+").explode().str.contains(r"\d").all():
         return r";|,\s"
-    parts = texts.str.split(",").explode().str.strip_chars(_AROUND_ITEMS)
-    in_lists = commas.str.split(",").explode().str.strip_chars(_AROUND_ITEMS)
+    parts = texts.str.split(",").explode().str.strip_chars()
+    in_lists = commas.str.split(",").explode().str.strip_chars()
     recurring = share_of(in_lists.is_in(parts.filter(parts.is_duplicated()).implode()))
     single_words = not in_lists.str.contains(r" |^\d+$").any()
     return ";|," if single_words or (one_row_each and recurring >= 0.5) else ";|"
-
-
-def _other_names(table: Table, protein: int, columns: list[int]) -> pl.DataFrame:
-    """Symbols and accessions beside the protein's identifier."""
-    named = [i for i in columns if i in table.named(PROTEINS)]
-    kinds = {str(i): SYMBOL if re.search("symbol|name", table.name(i)) else ID for i in named}
-    return names_from(table.rows, str(protein), kinds) if kinds else NO_NAMES

@@ -4,14 +4,15 @@ import re
 
 import polars as pl
 
-from lnpc.io.layout import share_of
 from lnpc.io.names import ID, SYMBOL, SYNONYM, names_from
 from lnpc.io.networks.evidence import links_from_evidence
 from lnpc.io.networks.links import Links
-from lnpc.io.options import Options
 from lnpc.io.sheet import Row, Sheet, present
+from lnpc.io.tables.header import Knows
+from lnpc.io.tables.table import share_of
 
 _HEADER = "experimental system", "(official symbol (interactor |for )?|systematic name interactor )a"
+_ROW = {0: r"\d+", 3: r"\d+", 4: r"\d+", 12: "physical|genetic"}
 _SIDE = {
     "systematic": ("systematic name interactor {}", "interactor {}"),
     "entrez": ("entrez gene interactor {}",),
@@ -36,34 +37,66 @@ _PHYSICAL = (
 
 
 def recognises(sheet: Sheet) -> bool:
-    return sheet.header(*_HEADER) is not None
+    return sheet.header(*_HEADER) is not None or sheet.mostly(_ROW)
 
 
-def read(sheet: Sheet, options: Options) -> Links:
-    header = sheet.required_header(*_HEADER)
+def read(sheet: Sheet, knows: Knows) -> Links:
+    header = sheet.header(*_HEADER) or (
+        _usual_header(sheet) if sheet.mostly(_ROW) else sheet.required_header(*_HEADER)
+    )
     columns = _columns(header)
     rows = sheet.read(columns, header).with_columns(present(*columns))
     if release := re.search(r"\d+\.\d+\.\d+", sheet.log.name):
         sheet.log.release = release[0]
-    rows = sheet.log.drop(rows, pl.col("method").str.ends_with("-RNA"), "links between a protein and an RNA")
-    unknown = pl.col("type").is_null() & ~pl.col("method").str.contains(f"{_GENETIC}|{_PHYSICAL}")
-    for system in rows.filter(unknown)["method"].unique().sort().head(20):
-        rows = sheet.log.drop(rows, pl.col("method") == system, f"rows of the unknown system {system!r}")
+    rows = sheet.log.drop(
+        rows, pl.col("experiment").str.ends_with("-RNA"), "links between a protein and an RNA"
+    )
+    unknown = pl.col("type").is_null() & ~pl.col("experiment").str.contains(f"{_GENETIC}|{_PHYSICAL}")
+    for system in rows.filter(unknown)["experiment"].unique().sort().head(20):
+        rows = sheet.log.drop(rows, pl.col("experiment") == system, f"rows of the unknown system {system!r}")
     # In human, few genes have a systematic name, and those are clone names.
     systematic = share_of(rows["systematic_a"].is_not_null()) >= 0.5
+    genetic = pl.coalesce(
+        pl.col("type").str.contains("(?i)genetic"), pl.col("experiment").str.contains(_GENETIC)
+    )
     rows = rows.filter(~unknown.fill_null(False)).with_columns(
         **{side: _identifier(side, systematic) for side in "ab"},
-        genetic=pl.coalesce(
-            pl.col("type").str.contains("(?i)genetic"), pl.col("method").str.contains(_GENETIC)
-        ),
-        publication=pl.col("publication").str.split(";"),
+        kind=pl.when(genetic).then(pl.lit("genetic")).otherwise(pl.lit("physical")),
+        publication=pl.col("publication")
+        .str.replace_all(r"(?i)(^|;)(?:pubmed:)?(\d)", "${1}PMID:${2}")
+        .str.split(";"),
     )
     sides = [rows.select(owner=side, **{field: f"{field}_{side}" for field in _KINDS}) for side in "ab"]
     names = names_from(pl.concat(sides), "owner", _KINDS)
     # The oldest format writes an Entrez gene as EG6416.
     entrez = names.filter(pl.col("name").str.contains(r"^EG\d+$"), pl.col("name") == pl.col("owner"))
     names = pl.concat([names, entrez.with_columns(pl.col("name").str.slice(2))])
-    return links_from_evidence(sheet, rows.explode("publication"), names, options)
+    return links_from_evidence(sheet, rows.explode("publication"), names)
+
+
+def _usual_header(sheet: Sheet) -> Row:
+    """For rows that were cut out of a tab2 or tab3 file."""
+    names = [
+        "",
+        *(
+            _SIDE[field][0].format(side)
+            for field in ("entrez", "biogrid", "systematic", "symbol", "synonyms")
+            for side in "ab"
+        ),
+    ]
+    names += [
+        "experimental system",
+        "experimental system type",
+        "",
+        "pubmed id",
+        "organism a id",
+        "organism b id",
+    ]
+    if len(sheet.sample[0].cells) > 24:
+        names += [""] * 6 + [
+            _SIDE[field][0].format(side) for side in "ab" for field in ("swissprot", "trembl", "refseq")
+        ]
+    return Row(0, names)
 
 
 def _columns(header: Row) -> dict[str, int | None]:
@@ -73,7 +106,7 @@ def _columns(header: Row) -> dict[str, int | None]:
         for side in "ab"
     }
     return columns | {
-        "method": header.find("experimental system"),
+        "experiment": header.find("experimental system"),
         "type": header.find("experimental system type"),
         "publication": header.find("publication source", "pubmed id"),
     }

@@ -2,26 +2,32 @@
 
 import polars as pl
 
+from lnpc.io.names import without_isoform
 from lnpc.io.networks.links import UNNAMED, Links
-from lnpc.io.options import Options
 from lnpc.io.sheet import Sheet
 from lnpc.io.species import commonest, species, species_in
 
 
-def links_from_evidence(sheet: Sheet, rows: pl.DataFrame, names: pl.DataFrame, options: Options) -> Links:
-    """`rows` has `line`, `a`, `b`, `taxon_a`, `taxon_b`, `genetic`, `method` and `publication`."""
-    log = sheet.log
+def links_from_evidence(sheet: Sheet, rows: pl.DataFrame, names: pl.DataFrame) -> Links:
+    """`rows` has `line`, `a`, `b`, `taxon_a`, `taxon_b`, `kind`, `experiment` and `publication`.
+
+    The kind is "physical", "genetic" or "predicted or colocalised".
+    """
+    log, options = sheet.log, sheet.options
     rows = log.drop(rows, pl.col("a").is_null() | pl.col("b").is_null(), UNNAMED, lines=True)
     rows = _within_one_organism(sheet, rows, options.taxon)
-    if options.interactions == "physical":
-        rows = log.drop(rows, pl.col("genetic"), "genetic interactions (--interactions all keeps them)")
-    elif options.interactions == "genetic":
-        rows = log.drop(rows, ~pl.col("genetic"), "physical interactions")
-    pairs = rows.select("method", "publication", a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b"))
+    for kind in (
+        sorted(set(rows["kind"].unique()) - {options.interactions}) if options.interactions != "all" else ()
+    ):
+        rows = log.drop(rows, pl.col("kind") == kind, f"rows of {kind} interactions (see --interactions)")
+    ends = without_isoform(pl.col("a", "b"))
+    pairs = rows.select(
+        "experiment", "publication", a=pl.min_horizontal(ends), b=pl.max_horizontal(ends)
+    ).unique()
     # With the plain count, the few pairs that have hundreds of papers would drown the rest.
-    counted = pairs.unique().group_by("a", "b").len()
+    counted = pairs.group_by("a", "b").len()
     links = counted.select("a", "b", weight=pl.col("len").cast(pl.Float64).sqrt())
-    return Links(links, names, genetic=bool(rows["genetic"].any()))
+    return Links(links, names, experiments=pairs, genetic="genetic" in rows["kind"])
 
 
 def _within_one_organism(sheet: Sheet, rows: pl.DataFrame, taxon: str | None) -> pl.DataFrame:

@@ -5,42 +5,30 @@ from xml.sax import SAXParseException
 from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl
 
-import polars as pl
-
 from lnpc.io import limits
-from lnpc.io.names import SYMBOL, names_from
-from lnpc.io.networks.links import Links, unweighted, weighted
-from lnpc.io.options import Options
+from lnpc.io.objects import graph_sheet
 from lnpc.io.sheet import Sheet
-
-_WEIGHTS = ("weight", "score", "combined_score", "stringdb::score", "confidence")
 
 
 def recognises(sheet: Sheet) -> bool:
     return re.match(r"\s*<([?!]|(\w+:)?(graph|gexf|entrySet))", sheet.source.head) is not None
 
 
-def read(sheet: Sheet, options: Options) -> Links:
+def as_table(sheet: Sheet) -> Sheet:
+    """The edges as the rows of a table, and their attributes as its columns."""
     graph = _parsed(sheet)
     name_of = _node_names(sheet, graph.nodes)
-    weight = _weight_attribute(sheet, graph.edges, options.weight_column)
-    schema = {"line": pl.Int64, "a": pl.String, "b": pl.String, "weight": pl.String}
-    edges = [(int(edge["@line"]), edge["@source"], edge["@target"], edge.get(weight)) for edge in graph.edges]
-    rows = pl.DataFrame(edges, schema, orient="row")
-    if graph.nodes:
-        for line in rows.filter(~pl.all_horizontal(pl.col("a", "b").is_in(list(name_of))))["line"].head(1):
-            raise sheet.error("an edge joins a node that the graph does not declare", line)
-    rows = rows.with_columns(pl.col("a", "b").replace(name_of))
-    links = weighted(sheet, rows, options) if weight else unweighted(rows)
-    lone = pl.Series("a", list(name_of.values()), pl.String).to_frame()
-    lone = lone.filter(~pl.col("a").is_in(pl.concat([rows["a"], rows["b"]]).implode()))
-    links.rows = pl.concat([links.rows, lone.with_columns(b="a", weight=1.0)], how="diagonal")
-    symbols = [(name_of[node["@id"]], node["symbol"]) for node in graph.nodes if "symbol" in node]
-    if symbols:
-        links.names = names_from(
-            pl.DataFrame(symbols, ["id", "symbol"], orient="row"), "id", {"symbol": SYMBOL}
-        )
-    return links
+    rows = []
+    for edge in graph.edges:
+        ends = edge["@source"], edge["@target"]
+        if name_of and not set(ends) <= name_of.keys():
+            raise sheet.error("an edge joins a node that the graph does not declare", int(edge["@line"]))
+        attributes = {name: value for name, value in edge.items() if not name.startswith("@")}
+        rows.append((*(name_of.get(end, end) for end in ends), attributes))
+    symbols = {name_of[node["@id"]]: node.get("symbol") or node.get("display name") for node in graph.nodes}
+    table = graph_sheet(sheet.source.name, rows, symbols, [int(edge["@line"]) for edge in graph.edges])
+    table.log, table.options, sheet.log.format = sheet.log, sheet.options, "graphml"
+    return table
 
 
 def _parsed(sheet: Sheet) -> "_Graph":
@@ -71,15 +59,6 @@ def _node_names(sheet: Sheet, nodes: list[dict[str, str]]) -> dict[str, str]:
                     raise sheet.error(f"node {node['@id']} has no {attribute!r}", int(node["@line"]))
             return {node["@id"]: node[attribute] for node in nodes}
     return {node["@id"]: node["@id"] for node in nodes}
-
-
-def _weight_attribute(sheet: Sheet, edges: list[dict[str, str]], asked: str | None) -> str:
-    held = {name for edge in edges for name in edge if not name.startswith("@")}
-    if asked is None:
-        return next((name for name in _WEIGHTS if name in held), "")
-    if asked.lower() not in held | {"none"}:
-        raise sheet.error(f"its edges have no attribute {asked!r}, only: {', '.join(sorted(held)) or 'none'}")
-    return "" if asked.lower() == "none" else asked.lower()
 
 
 class _Graph(ContentHandler):

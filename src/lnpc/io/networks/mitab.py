@@ -4,21 +4,23 @@ import re
 
 import polars as pl
 
-from lnpc.io.names import ID, SYMBOL, SYNONYM, qualified
+from lnpc.io.names import ID, SYMBOL, SYNONYM, qualified, without_isoform
 from lnpc.io.networks.evidence import links_from_evidence
 from lnpc.io.networks.links import Links, above_cut_off
-from lnpc.io.options import Options
 from lnpc.io.sheet import Sheet, present
+from lnpc.io.tables.header import Knows
 
 _SIDES = {"ids": 0, "others": 2, "aliases": 4, "taxon": 9, "molecule": 20}
 _COLUMNS = {f"{field}_{side}": first + i for field, first in _SIDES.items() for i, side in enumerate("ab")}
 _COLUMNS |= {"method": 6, "publication": 8, "type": 11, "score": 14, "negative": 35}
 _FIRST_HEADING = "(id|id s|unique identifier for) interactor a"
-_GENETIC = r"MI:(0208|0254|079[4-9]|093[1-5]|236[89]|237[0-8])|(?i:genetic)"
-# A quoted part may hold | ( ) and :. At the end of a cell, its closing quote has been stripped.
+_GENETIC = (
+    r"MI:(0208|0254|079[4-9]|093[1-5]|236[89]|237[0-8])|(?i:genetic (interaction|interference|inequality))"
+)
+_NO_CONTACT = r"MI:(1110|0403)"  # predicted; colocalised
+# A quoted part may hold | ( ) and :.
 _QUOTED = r'"(?:[^"\\]|\\.)*"?'
 _ENTRY = rf'^\s*(?:(?<db>[^:"(]+):)?(?<name>{_QUOTED}|[^(]*)(?:\((?<text>.*)\))?'
-_ISOFORM = r"^([A-Z][A-Z\d]{5,9})-(?:\d+|PRO_\d+)$"
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -27,7 +29,7 @@ def recognises(sheet: Sheet) -> bool:
     )
 
 
-def read(sheet: Sheet, options: Options) -> Links:
+def read(sheet: Sheet, knows: Knows) -> Links:
     log = sheet.log
     header = sheet.header(_FIRST_HEADING)
     if header and not (re.fullmatch(_FIRST_HEADING, header.names[0]) and "tax" in header.cell(9).lower()):
@@ -43,7 +45,7 @@ def read(sheet: Sheet, options: Options) -> Links:
     score = pl.col("score").str.extract(r"intact-miscore:([\d.]+)").cast(pl.Float64, strict=False)
     scored = bool(rows.select(score.is_not_null().any()).item())
     if scored:
-        rows = above_cut_off(sheet, rows, score.fill_null(0), options.min_score)
+        rows = above_cut_off(sheet, rows, score.fill_null(0), sheet.options.min_score)
     cells = ("ids", "others", "aliases")
     sides = [rows.select(**{field: f"{field}_{side}" for field in cells}) for side in "ab"]
     interactors = pl.concat(sides).unique(maintain_order=True)
@@ -52,24 +54,29 @@ def read(sheet: Sheet, options: Options) -> Links:
     rows = rows.select(
         "line",
         pl.col("taxon_a", "taxon_b").str.extract(r"taxid:(-?\d+)"),
-        pl.col("method").str.extract(r"MI:(\d+)"),
+        experiment=pl.coalesce(pl.col("method").str.extract(r"\((.+?)\)(?:$|\|)"), "method"),
         a=pl.col("ids_a").replace_strict(*owner, default=None),
         b=pl.col("ids_b").replace_strict(*owner, default=None),
-        genetic=pl.concat_str("type", "method", ignore_nulls=True).str.contains(_GENETIC),
-        publication=pl.coalesce(pl.col("publication").str.extract(r"(?:pubmed|pmid):(\d+)"), "publication"),
+        kind=pl.when(pl.concat_str("type", "method", ignore_nulls=True).str.contains(_GENETIC))
+        .then(pl.lit("genetic"))
+        .when(pl.col("type").str.contains(_NO_CONTACT))
+        .then(pl.lit("predicted or colocalised"))
+        .otherwise(pl.lit("physical")),
+        publication=pl.coalesce(
+            "PMID:" + pl.col("publication").str.extract(r"(?:pubmed|pmid):(\d+)"), "publication"
+        ),
     )
     names = entries.select(pl.col("ids").replace_strict(*owner, default=None).alias("owner"), "name", "kind")
-    links = links_from_evidence(sheet, rows, names.drop_nulls().unique(maintain_order=True), options)
+    links = links_from_evidence(sheet, rows, names.drop_nulls().unique(maintain_order=True))
     links.scored = scored
     return links
 
 
 def _is_no_protein(side: str) -> pl.Expr:
     molecule = pl.col(f"molecule_{side}")
-    other_molecule = molecule.str.contains("MI:") & ~molecule.str.contains(
+    return molecule.str.contains("MI:") & ~molecule.str.contains(
         "MI:(0326|0327|0250)"
-    )  # 0250: gene
-    return other_molecule | pl.col(f"ids_{side}").str.contains("(?i)^(chebi|chembl|rnacentral)")
+    )  # protein, peptide, gene
 
 
 def _entries(interactors: pl.DataFrame, field: str) -> pl.DataFrame:
@@ -78,8 +85,7 @@ def _entries(interactors: pl.DataFrame, field: str) -> pl.DataFrame:
     listed = interactors.select("ids", entry=cell.str.extract_all(rf'(?:{_QUOTED}|[^|"])+')).explode("entry")
     entries = listed.select("ids", pl.col("entry").str.extract_groups(_ENTRY).struct.unnest())
     db, text = pl.col("db").fill_null("").str.to_lowercase(), pl.col("text").fill_null("")
-    name = pl.col("name").str.strip_chars(' "')
-    name = pl.when(db.str.contains("uniprot")).then(name.str.replace(_ISOFORM, "$1")).otherwise(name)
+    name = without_isoform(pl.col("name").str.strip_chars(' "'))
     # BioGRID files symbols, and then systematic names, under Entrez.
     entrez_name = db.str.contains("entrez") & ~name.str.contains(r"^\d+$") & (text == "")
     kind = (

@@ -1,12 +1,13 @@
-"""Cytoscape's simple interaction format: a source, a relation, and any number of targets."""
+"""A protein and its partners on each line: Cytoscape's SIF, with a relation between, and adjacency lists."""
 
 import re
 
 import polars as pl
 
-from lnpc.io.networks.links import NUMBER, Links, unweighted
-from lnpc.io.options import Options
+from lnpc.io.networks.links import Links
 from lnpc.io.sheet import Sheet
+from lnpc.io.tables.header import Knows, is_heading
+from lnpc.io.tables.table import NUMBER
 
 _RELATION = (
     r"(?i)pp|pd|pr|rc|cr|gl|pm|mp|ppi|physical|genetic|binds|activates|inhibits|regulates"
@@ -15,38 +16,52 @@ _RELATION = (
 
 
 def recognises(sheet: Sheet) -> bool:
-    """The second column is a relation if it has few values, none of which is a node."""
+    """The second column holds a few relations, and all the others hold nodes, so that some recur."""
     rows = [row.cells for row in sheet.sample if len(row.cells) > 1]
     triples = [cells for cells in rows if len(cells) > 2]
-    if 2 * len(triples) <= len(rows) or sheet.named_columns or _has_header(sheet):
+    if 2 * len(triples) <= len(rows) or sheet.named_columns or _has_header(triples):
         return False
     sources, relations = {cells[0] for cells in triples}, {cells[1] for cells in triples}
     targets = {cell for cells in triples for cell in cells[2:]}
+    # In a table every row is as long as the next, and the further columns hold other things than nodes.
+    columns = [{cells[i] for cells in triples} for i in range(2, min(map(len, triples)))]
+    if len(triples) > 1 and len(columns) > 1 and not all(column & sources for column in columns):
+        return False
     if 2 * sum(bool(re.fullmatch(_RELATION, cells[1])) for cells in triples) > len(triples):
-        return True
+        return (
+            len(triples) < 20
+            or bool(sources & targets)
+            or not all(re.match(NUMBER, cell) for cell in targets)
+        )
     if relations & (sources | targets) or any(re.match(NUMBER, relation) for relation in relations):
         return False
-    weights = 2 * sum(bool(re.match(NUMBER, cells[2])) for cells in triples) >= len(triples)
-    if weights and not all(source.isdecimal() for source in sources):
-        return False
-    return bool(sources & targets) and len(relations) < len(targets)
+    numbers = any(re.match(NUMBER, cell) for cell in targets)
+    return (
+        bool(sources & targets)
+        and len(relations) < len(targets)
+        and not (numbers and 2 * len(relations) > len(triples))
+    )
 
 
-def read(sheet: Sheet, options: Options) -> Links:
+def read(sheet: Sheet, knows: Knows) -> Links:
     if "\t" in sheet.source.head.replace("\t\n", ""):
         sheet.separator = "\t"
-    cells = _without_title(sheet, sheet.cells())
-    column = pl.col("column")
+    has_relation = sheet.log.format == "sif"
+    cells, column = _without_title(sheet, sheet.cells()), pl.col("column")
     sources = cells.filter(column == 0).select("line", a="cell")
-    targets = cells.filter(column > 1).select("line", b="cell")
-    relations = cells.filter(column == 1)
-    for line in relations.join(targets, on="line", how="anti")["line"].sort().head(1):
+    targets = cells.filter(column > int(has_relation)).select("line", b="cell")
+    for line in cells.filter(column == 1).join(targets, on="line", how="anti")["line"].sort().head(1):
         raise sheet.error("a SIF line needs a source, a relation and a target", line)
     for line in targets.join(sources, on="line", how="anti")["line"].sort().head(1):
         raise sheet.error("the source is missing", line)
-    for line in cells.filter(column > 1, pl.col("cell").str.contains(r"^-?\d+[.,]\d+$"))["line"].head(1):
-        raise sheet.error("SIF has no weights; add a header such as 'source interaction target weight'", line)
-    return unweighted(sources.join(targets, on="line", how="left").with_columns(b=pl.coalesce("b", "a")))
+    for line in targets.filter(pl.col("b").str.contains(r"^-?\d+[.,]\d+$"))["line"].head(1):
+        raise sheet.error(
+            "this format has no weights; add a header such as 'source type target weight'", line
+        )
+    denied = cells.filter(column == 1, pl.col("cell").str.contains(r"(?i)(^|[ _-])not?[ _-]") & has_relation)
+    rows = sources.join(targets, on="line").with_columns(weight=1.0)
+    rows = sheet.log.drop(rows, pl.col("line").is_in(denied["line"].implode()), "pairs shown not to interact")
+    return Links(rows, lone=sources.join(targets, on="line", how="anti")["a"].to_list())
 
 
 def _without_title(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
@@ -59,10 +74,14 @@ def _without_title(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
     return sheet.log.drop(cells, title, "words of a title", lines=True)
 
 
-def _has_header(sheet: Sheet) -> bool:
-    return (
-        sheet.header(
-            r"source.*|from|.*[a-z ][a1]", r"(interaction|relation)( type)?|type", r"target.*|to|.*[a-z ][b2]"
-        )
-        is not None
-    )
+def _has_header(rows: list[list[str]]) -> bool:
+    """A row at the top that fills the columns, and of which nothing recurs. SIF may have a title."""
+    for place, row in enumerate(rows[:3]):
+        below = rows[place + 1 :]
+        if {len(cells) for cells in below} == {len(row)} and not set(row) & set().union(*below):
+            return (
+                any(len(cell) > 2 and is_heading(cell) for cell in row)
+                or len(row) > 3
+                or not re.fullmatch(_RELATION, below[0][1])
+            )
+    return False

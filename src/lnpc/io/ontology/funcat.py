@@ -12,10 +12,15 @@ _UNKNOWN = ("98", "99")  # "not yet clear-cut" and "unclassified"
 
 
 def recognises(sheet: Sheet) -> bool:
-    return sheet.stated(rf'^[ "]*({CODE})"?[ \t,;]+"?[A-Za-z]') is not None
+    return sheet.stated(rf'^[ "]*({CODE})"?[ \t,;]+"?[A-Za-z]') is not None or sheet.mostly(
+        {0: CODE, 1: "[A-Za-z].*"}
+    )
 
 
 def read(sheet: Sheet) -> Ontology:
+    if sheet.source.cells is not None:
+        rows = sheet.read({"code": 0, "name": 1}).filter(pl.col("code").str.contains(f"^{CODE}$"))
+        return scheme_of(dict(rows.select("code", "name").fill_null("").rows()))
     entry = pl.col("text").str.extract_groups(rf'^[ "]*({CODE})"?(?:[ \t,;]+"?(.*?))?["\s]*$')
     entries = pl.concat(split_lines(block).select(entry) for block in sheet.source.blocks()).unnest("text")
     names = dict(entries.drop_nulls("1").fill_null("").iter_rows())

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
+from lnpc.base.wording import many
 from lnpc.io.ontology.terms import Ontology, parent_matrix, roots_of
 from lnpc.io.options import aspect_named
 from lnpc.io.sheet import Sheet, split_lines
@@ -35,6 +36,17 @@ def read(sheet: Sheet) -> Ontology:
         raise sheet.error("the ontology has no terms")
     terms, aspects = live["term"].to_list(), _aspects(live["space"])
     parents = parent_matrix(terms, _links(tags, live).iter_rows())
+    named = tags["is_a"].select("term", parent=_word)
+    orphans = named.filter(
+        ~pl.col("parent").is_in(
+            pl.concat([stanzas["term"], tags["alt_id"].select(term=_word)["term"]]).implode()
+        )
+    )
+    for term, parent in orphans.head(1).rows():
+        sheet.log.note(
+            f"{term} names the parent {parent}, which the file lacks, so its labels reach no ancestors "
+            f"that way ({many(len(orphans), 'such link')})"
+        )
     successors: dict[str, list[str]] = {term: [] for term in obsolete} | _lists(
         tags["replaced_by"], pl.col("term"), _word
     )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,16 @@ class Ontology:
     def current(self, term: str) -> Sequence[str]:
         """The terms that an identifier now stands for."""
         return [term] if term in self.position else self.alternatives.get(term, [])
+
+    def beside(self, other: "Ontology") -> "Ontology":
+        """This ontology and, unconnected, the terms of another."""
+        return replace(
+            self,
+            terms=[*self.terms, *other.terms],
+            names=[*self.names, *other.names],
+            aspects=[*self.aspects, *other.aspects],
+            parents=sparse.block_diag([self.parents, other.parents], format="csr"),
+        )
 
     def hierarchy(self, terms: Iterable[str]) -> Hierarchy:
         """The hierarchy of some current terms, in their order, with the paths through others kept."""
