@@ -43,7 +43,7 @@ def test_missing_and_repeated_options(inputs, capsys):
     assert main(["inspect", *inputs[2:]]) == 2
     assert "-n FILE" in capsys.readouterr().err
     with pytest.raises(SystemExit, match="2"):
-        main(["inspect", *inputs, "-a", "another"])
+        main(["inspect", *inputs, "--slim", "one", "--slim", "another"])
     assert "only once" in capsys.readouterr().err
 
 
