@@ -69,5 +69,7 @@ def _on_a_grid(points: Floats) -> Floats:
     across = int(np.ceil(np.sqrt(CELLS_PER_NAME * len(points) / ROWS_PER_COLUMN)))
     row, column = np.divmod(np.arange(across * int(np.ceil(across * ROWS_PER_COLUMN))), across)
     cells = np.column_stack([column + row % 2 / 2, row])
-    wanted = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9) * cells.max(axis=0)
+    # Halfway between a point's place and its rank, so that a stray gene does not squeeze the others together.
+    both = points - points.min(axis=0), points.argsort(axis=0).argsort(axis=0)
+    wanted = np.mean([own / own.max(axis=0).clip(1e-9) for own in both], axis=0) * cells.max(axis=0)
     return cells[linear_sum_assignment(np.square(wanted[:, None] - cells).sum(axis=2))[1]] * CELL
