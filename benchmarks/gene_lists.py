@@ -28,6 +28,11 @@ def split_lists(data, count, seed):
         yield members[cut:], members[:cut]
 
 
+def without_labels(data):
+    """The lists are made from the labels, which `rank` would take as evidence."""
+    return data.select_terms(np.array([], int))
+
+
 def precision_of_rank(data, given, hidden, method):
     table = lnpc.rank(data, [data.proteins[row] for row in given], method=method, folds=0).table
     truth = table["protein"].is_in([data.proteins[row] for row in hidden])
@@ -44,6 +49,7 @@ def precision_of_peer(data, given, hidden, method):
 def yeast(options):
     data = prepared("yeast-bp")
     lists = list(split_lists(data, options.lists, options.seed))
+    data = without_labels(data)
 
     def measure(precision, method):
         seconds, values = timed(lambda: np.array([precision(data, *split, method) for split in lists]))
@@ -75,6 +81,8 @@ def verdicts(options):
             random.choice(len(degrees), 30, False, degrees / degrees.sum()) for _ in terms
         ],
     }
+
+    data = without_labels(data)
 
     def holds(rows):
         return lnpc.rank(data, [data.proteins[row] for row in rows], method=options.method).holds_together

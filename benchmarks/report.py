@@ -18,6 +18,7 @@ from playwright.sync_api import sync_playwright
 
 import lnpc
 from lnpc.methods import DEFAULT_METHOD, ensemble
+from lnpc.prediction.shortlist import shortlist
 from lnpc.report import prediction_page
 from lnpc.runs import save_prediction
 
@@ -45,9 +46,10 @@ def browser_seconds(path, query):
 
 def page_and_explain(name, data, method):
     prediction = lnpc.predict(data, method)
+    answers = shortlist(prediction, 10)
     with tempfile.TemporaryDirectory() as folder:
         run = save_prediction(prediction, folder)
-        writing, page = timed(lambda: prediction_page(prediction, run.predictions, run.record))
+        writing, page = timed(lambda: prediction_page(prediction, answers, run.record))
         protein = run.predictions.filter("called")["protein"][0]
         ready, search = browser_seconds(Path(folder) / "report.html", protein)
         explaining = statistics.median(run_command("explain", folder, protein)[0] for _ in range(REPEATS))

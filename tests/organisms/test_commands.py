@@ -96,3 +96,11 @@ def test_yeast_from_the_publishers_real_files(publishers, predict, real_data, tm
     run = open_run(tmp_path / "out")
     assert run.data.annotated.sum() > 5000
     assert "TFC3" in run.data.symbols
+
+
+@pytest.mark.parametrize(("organism", "enriched"), [("yeast", True), ("224308", False)])
+def test_rank_takes_the_organisms_annotations_if_it_has_any(tmp_path, organism, enriched):
+    (tmp_path / "genes.txt").write_text("SYN001 SYN002 SYN003")
+    words = ["rank", "--organism", organism, "--sequences", "none", "--genes", str(tmp_path / "genes.txt")]
+    assert main([*words, "--method", "lnp", "-o", str(tmp_path / "out")]) == 0
+    assert (tmp_path / "out" / "enrichment.tsv").exists() == enriched

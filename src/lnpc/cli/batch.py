@@ -136,8 +136,10 @@ class _RowParser(ArgumentParser):
             return value if value == "none" else str(folder / Path(value).expanduser())
 
         files = {action.dest for action in self.actions.values() if action.metavar == "FILE"}
-        if options.get("slim") and Path(absolute(options["slim"])).is_file():  # else it names a subset
-            files.add("slim")
+        # These name a subset or a size, unless there is such a file.
+        files |= {
+            name for name in ("slim", "model") if options.get(name) and Path(absolute(options[name])).exists()
+        }
         return options | {name: absolute(options[name]) for name in files if options.get(name)}
 
     def _action(self, column: str) -> Action:

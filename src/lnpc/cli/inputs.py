@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lnpc.base.errors import InputError
 from lnpc.cli.fetch import add_organism_arguments, fetch_for, is_organisms_own
+from lnpc.organisms.catalogue import organism_named
 
 if TYPE_CHECKING:
     from lnpc.core.dataset import Dataset
@@ -78,6 +79,8 @@ def load_options(arguments: Namespace, *, annotations_needed: bool = True) -> di
         )
     if not arguments.organism and takes_annotations and annotations_needed and not arguments.annotations:
         raise InputError("give the known functions with -a FILE, or an organism with --organism NAME")
+    if arguments.organism and not annotations_needed and not getattr(arguments, "annotations", None):
+        takes_annotations &= bool(organism_named(arguments.organism).gaf)
     if downloads := fetch_for(arguments, takes_annotations):
         options["networks"] = [*map(str, downloads.networks), *options.get("networks", ())]
         options["aliases"] = [*options.get("aliases", ()), *map(str, downloads.aliases)]

@@ -31,15 +31,15 @@ def add_settings(parser: ArgumentParser) -> None:
         type=int,
         default=10,
         metavar="N",
-        help="list each protein's best N new terms, beside its calls (default: %(default)s)",
+        help="beside the calls, list the best N of each protein and each term (default: %(default)s)",
     )
     add(
         "--order",
         choices=("informative", "probability"),
         default="informative",
-        help="with an ontology, put likely and specific terms first (the default), or just the likeliest",
+        help="put specific calls and informative terms first (the default), or just the likeliest",
     )
-    add("--proteins", metavar="FILE", help="list only these proteins; the whole network is still used")
+    add("--proteins", metavar="FILE", help="list only these proteins; all the others are still learned from")
     add(
         "--export",
         dest="exports",

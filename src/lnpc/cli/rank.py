@@ -64,7 +64,8 @@ def _summary(ranking: Ranking) -> Iterator[str]:
         for method, average_precision, auroc, found in ranking.metrics.rows():
             figures = f"average precision {average_precision:.3f}, AUROC {auroc:.2f}"
             yield f"  {method:<10}  {figures}, {found:.0%} in the first {FIRST}"
-        yield f"The null, degree, ranks by number of links alone. Against it, p = {ranking.p_value:.1g}."
+        null = "ranks by number of links alone" if ranking.prediction.data.networks else "can only guess"
+        yield f"The null, degree, {null}. Against it, p = {ranking.p_value:.1g}."
 
 
 def _best(ranking: Ranking) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Domains, families or complexes as evidence: proteins that share a rare one probably share a function."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -55,7 +56,8 @@ class Domains(Evidence):
 
     def describe(self, first: Ints, second: Ints) -> list[str]:
         shared = self.membership[first] * self.membership[second]
-        return [self._words(own) if len(own) else "" for own in np.split(shared.indices, shared.indptr[1:-1])]
+        members, words = shared.indices.tolist(), cache(lambda own: self._words(np.array(own)) if own else "")
+        return [words(tuple(members[start:stop])) for start, stop in pairwise(shared.indptr.tolist())]
 
     def arrays(self) -> dict[str, Any]:
         return packed("membership", self.membership) | {"names": self.names}

@@ -146,12 +146,12 @@ def _known_lines(whole: Explanation) -> Iterator[str]:
 
 def _case_lines(case: TermEvidence, whole: Explanation) -> Iterator[str]:
     chance = f"{case.probability:.2f}" if case.probability >= 0.01 else f"{case.probability:.4f}"
-    on_list = whole.gene_list and case.status == "known"
-    yield (
-        "It is on the list." if on_list else f"Probability {chance}, {_STATUS.get(case.status, case.status)}."
-    )
+    if whole.gene_list and case.status.endswith(("known", "called")):
+        yield "It is on the list." if case.status == "known" else f"Probability {chance}."
+    else:
+        yield f"Probability {chance}, {_STATUS.get(case.status, case.status)}."
     if case.thin:
-        yield "Thin evidence: it rests mostly on a few links to hubs, which have many unrelated partners."
+        yield "Thin evidence: it rests mostly on next to nothing, such as one link to a hub."
     if not whole.gene_list:
         yield _held_out(case)
     if not case.status.endswith("evidence"):

@@ -118,6 +118,10 @@ class Assembly:
         sequences = [self.sequences.get(protein, "") for protein in index.proteins]
         evidence: dict[str, Evidence] = {}
         if self.sequences:
+            from lnpc.sequence import DEFAULT_MODEL
+
+            for sheet in self.inputs.all("sequences"):
+                sheet.log.counts["model"] = f"ESM-2 {model or DEFAULT_MODEL}"
             embeddings = Embeddings.of_sequences(sequences, model)
             evidence = {"embedding": embeddings, "homology": Homology.by_alignment(embeddings)}
         self.files = self.files or self._read_evidence(index.knows)

@@ -1,6 +1,5 @@
 """What a run was made from: the organism, the files with their releases, and a Methods paragraph."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -45,7 +44,7 @@ _REFERENCES = {
         "The Gene Ontology Consortium (2023) The Gene Ontology knowledgebase in 2023. Genetics 224:iyad031. "
         "doi:10.1093/genetics/iyad031",
     ],
-    "esm2": [
+    "ESM-2": [
         "Lin Z et al. (2023) Evolutionary-scale prediction of atomic-level protein structure with a language "
         "model. Science 379:1123–1130. doi:10.1126/science.ade2574"
     ],
@@ -69,8 +68,7 @@ def sources(data: Dataset) -> list[tuple[str, str, str]]:
     fetched = {download["name"]: download["release"] for download in data.provenance.get("downloads", ())}
     listed = []
     for file in data.provenance.get("files", ()):
-        in_name = re.search(r"\.v(\d+\.\d+)\.", file["name"])  # where STRING states it
-        release = file.get("release") or fetched.get(file["name"]) or (in_name and in_name[1]) or ""
+        release = file.get("release") or fetched.get(file["name"]) or ""
         facts = [f"{_FORMATS.get(file['format'], '')} {release.removeprefix('releases/')}".strip()]
         facts += [file.get("model"), *file.get("channels", ())]
         if file["role"] != "aliases":
@@ -97,10 +95,11 @@ def _sentences(data: Dataset, record: Mapping[str, Any]) -> Iterator[str]:
     proteins, tool = f"{many(len(data.proteins), 'protein')}{whose}", f"lnpc {record['versions']['lnpc']}"
     terms = many(len(data.terms), "Gene Ontology term" if "".join(data.terms[:1])[:3] == "GO:" else "term")
     names = record.get("methods") or [record["method"]]
-    methods = "; ".join(name + f" ({METHODS.get(name)})" * (name in METHODS) for name in names)
+    methods = "; ".join(f"{name}, {METHODS[name]}" if name in METHODS else name for name in names)
     if record["command"] == "rank":
         genes = many(record["counts"]["genes"], "gene")
-        yield f"{proteins} were ranked by their likeness to a list of {genes} with {tool}, method {methods}."
+        yield f"{proteins} were ranked by their likeness to a list of {genes} with {tool}."
+        yield f"Its method was {methods}."
         if data.terms:
             yield (
                 f"The list was tested for enrichment in {terms} with a one-sided hypergeometric test against "
@@ -112,8 +111,9 @@ def _sentences(data: Dataset, record: Mapping[str, Any]) -> Iterator[str]:
         yield f"With {tool}, these methods predicted {terms} for {proteins}: {methods}."
         yield f"They were scored on {split}."
     else:
-        yield f"Functions were predicted for {proteins} with {tool}, method {methods}."
+        yield f"Functions were predicted for {proteins} with {tool}. Its method was {methods}."
         yield f"It learned {terms} from {many(int(data.annotated.sum()), 'annotated protein')}."
         yield "Probabilities were calibrated on held-out proteins."
         yield f"The boundary for a call was {BOUNDARIES[record['boundary']]}."
-    yield f"The kinds of evidence were: {', '.join(record.get('evidence') or data.evidence)}."
+    weights = record.get("evidence_weights") or dict.fromkeys(data.evidence, 1)
+    yield f"The kinds of evidence used were: {', '.join(name for name in weights if weights[name])}."

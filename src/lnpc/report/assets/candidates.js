@@ -7,10 +7,10 @@ function showCandidates(data, proteins, terms) {
   let asked;
 
   const marks = (row) => data.notes[data.note[row]];
-  const standing = (row) => marks(row) || (!data.called[row] ? "" : data.specific[row] ? "called" : "called, general");
+  const standing = (row) => marks(row) || (data.geneList || !data.called[row] ? "" : data.specific[row] ? "called" : "called, general");
   const probability = (row) => [
     bar(data.probability[row]),
-    html("span", { class: data.called[row] ? "best" : null }, chance(data.probability[row])),
+    html("span", { class: data.called[row] && !data.geneList ? "best" : null }, chance(data.probability[row])),
     html("small", {}, standing(row)),
   ];
   const table = new Table("prediction", {

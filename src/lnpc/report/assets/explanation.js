@@ -54,7 +54,7 @@ class Explanation {
     return [
       this.heading(protein, data.geneList ? null : data.term[row]),
       data.stated[row] && notice("Already stated in the annotations, on evidence that was left out."),
-      data.thin[row] && notice("Thin evidence: it rests mostly on a few links to hubs, which have many unrelated partners."),
+      data.thin[row] && notice("Thin evidence: it rests mostly on next to nothing, such as one link to a hub."),
       this.figures(row),
       this.shares(row),
       this.contributors(row),
