@@ -9,6 +9,7 @@ import pytest
 from scipy import sparse
 
 import lnpc
+from lnpc.base.wording import some
 from lnpc.core.dataset import NO_LINK_SOURCES
 from lnpc.evidence import Domains, Features
 from lnpc.prediction import answers
@@ -55,7 +56,8 @@ def data():
 
 def sources_of(links):
     first, second = sparse.triu(links).nonzero()
-    frame = {"first": first, "second": second, "publication": [f"PMID:{one}" for one in first + second]}
+    first, second = np.repeat([first, second], first % 7 + 1, axis=1)
+    frame = {"first": first, "second": second, "publication": [f"PMID:{n}" for n in range(len(first))]}
     filled = pl.DataFrame(frame).with_columns(
         network=pl.lit("physical"), experiment=pl.lit("Two-hybrid"), score=None
     )
@@ -137,7 +139,7 @@ def test_a_click_shows_what_explain_says(visit, run):
         for way, one in zip(ways, case.contributors, strict=True):
             assert (f"direct link [{', '.join(one.networks)}]" in way) == bool(one.networks)
             assert all(f"{own.symbol} [{', '.join(own.networks)}]" in way for own in one.through)
-            assert all(source in way for source in (*one.experiments, *one.publications))
+            assert some(one.experiments, 4) in way and some(one.publications, 4) in way
             assert bool(one.publications) == ("physical" in one.networks)
         said = page.inner_text("#explanation")
         assert f"{case.partners_with_term} of {case.annotated_partners}" in said
@@ -381,10 +383,10 @@ def test_hostile_names_stay_text_and_a_phone_needs_no_sideways_scrolling(visit, 
 
 
 def test_what_does_not_fit_is_left_to_the_tables_and_the_page_says_so(visit, data, tmp_path, monkeypatch):
-    monkeypatch.setattr(explorer, "MOST_BYTES", 55_000)
+    monkeypatch.setattr(explorer, "MOST_BYTES", 80_000)
     monkeypatch.setattr(answers, "SOLVER_STEPS", 1e6)
     page = visit(saved(tmp_path, data, "lnpc"))
-    assert len(page.text_content("#packed")) <= 55_000
+    assert len(page.text_content("#packed")) <= 80_000
     note = page.inner_text("#left-out")
     assert "for 400 proteins. The others are in predictions.tsv" in note
     assert "only annotated neighbours" in note
@@ -428,3 +430,14 @@ def test_an_evaluation_on_later_labels_shows_both_cohorts(visit, tmp_path):
     before = page.inner_text("#term-table tbody")
     page.select_option("#cohort", index=1)
     assert page.inner_text("#term-table tbody") != before
+
+
+def test_an_address_that_makes_no_sense_still_opens(visit, run):
+    page = visit(run.folder / "report.html")
+    page.goto(f"{page.url}#least=-3&prediction-row=-9e99&prediction-sort=77&term-row=1e9&search=,;")
+    page.wait_for_function("view.get('least')")
+    assert page.inner_text("#prediction-table .pager").startswith(f"1–12 of {len(run.predictions):,}")
+    page.fill("#search", "nothing")
+    with page.expect_download() as download:
+        page.click("#prediction-table :text('Download')")
+    assert download.value.path().read_text().count("\n") == 1

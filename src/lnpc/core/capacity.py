@@ -36,7 +36,7 @@ def require_room(data: Dataset) -> None:
     if needed > allowed:
         raise InputError(
             f"{len(data.proteins):,} proteins × {len(data.terms):,} terms need about {needed / 1e9:,.1f} GB "
-            f"of memory, and {allowed / 1e9:,.1f} GB is all that this process may use; "
+            f"of memory, more than the {allowed / 1e9:,.2f} GB that are left to this process; "
             "raise its limit, or keep fewer terms with --aspect, --min-proteins or --slim"
         )
 

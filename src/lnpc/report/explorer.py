@@ -9,7 +9,7 @@ from scipy import sparse
 
 from lnpc.base.arrays import Ints, Sparse
 from lnpc.base.threads import blocks, in_parallel
-from lnpc.base.wording import ASPECTS, some
+from lnpc.base.wording import ASPECTS
 from lnpc.core.dataset import Dataset
 from lnpc.explanation.answer import SOURCES_SHOWN
 from lnpc.explanation.connections import PARTNERS_NAMED, connections, experiments, partner_counts
@@ -169,15 +169,17 @@ def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, An
     values = {"networkSets": [", ".join(network_names[flat[example]]) for example in examples]}
     numbers = {"route": route, "contributor": second, "direct": set_of[:, 0], "shared": found.shared}
     numbers |= {"partner": found.partners, "partnerNetworks": set_of[:, 1:]}
-    behind = experiments(data, first, second)
-    texts = {
-        name: [some(own, SOURCES_SHOWN) if own else "" for own in behind[name].to_list()]
-        for name in behind.columns
-    }
+    lists, others = pl.all().list, pl.all().list.len().cast(pl.Int32) - SOURCES_SHOWN
+    more = pl.when(others > 0).then(" and " + others.cast(pl.String) + " more").otherwise(pl.lit(""))
+    texts = (
+        experiments(data, first, second).select(lists.head(SOURCES_SHOWN).list.join(", ") + more).to_dict()
+    )
     for number, kind in enumerate(data.evidence.values()):
-        texts[f"reason{number}"] = kind.describe(first, second) if len(first) else []
+        texts[f"reason{number}"] = pl.Series(
+            kind.describe(first, second) if len(first) else [], dtype=pl.String
+        )
     for name, own in texts.items():
-        values[f"{name}Text"], numbers[name] = _numbered(pl.Series(own, dtype=pl.String))
+        values[f"{name}Text"], numbers[name] = _numbered(own)
     return values, numbers
 
 
