@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace, _ActionsContainer
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -80,7 +80,7 @@ def is_organisms_own(annotations: str) -> bool:
     return Path(annotations).name == "GO" and not Path(annotations).exists()
 
 
-def _add_choices(parser: _ActionsContainer) -> None:
+def _add_choices(parser: Any) -> None:
     parser.add_argument(
         "--links",
         choices=LINKS,

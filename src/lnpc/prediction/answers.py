@@ -64,7 +64,8 @@ class Answers:
     @cached_property
     def kinds(self) -> Floats:
         """Each kind of evidence's share. Where the models use only one, nothing needs tracing."""
-        used = np.any([influence.evidence_weights > 0 for _, influence in self._influences], axis=0)
+        weights = (influence.evidence_weights for _, influence in self._influences)
+        used = sum(weights, np.zeros(len(self.data.evidence))) > 0
         return self.support.kinds if used.sum() > 1 else (self.reached[:, None] & used).astype(np.float32)
 
     @cached_property
@@ -158,7 +159,8 @@ class Answers:
 
     @cached_property
     def _influences(self) -> list[tuple[Ints, Influence]]:
-        return [(part.columns, Influence.stored_for(part, self.stored)) for part in self.data.parts()]
+        parts = (part for part in self.data.parts() if np.isin(part.columns, self.columns).any())
+        return [(part.columns, Influence.stored_for(part, self.stored)) for part in parts]
 
     def _in_aspect(self, masks: Mapping[str, Mask]) -> Mask:
         aspects, aspect_of = np.unique(self.data.aspects, return_inverse=True)

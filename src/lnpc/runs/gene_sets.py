@@ -14,7 +14,6 @@ from lnpc.base import __version__
 from lnpc.base.arrays import Ints
 from lnpc.base.errors import InputError
 from lnpc.io.writing import spelled_out
-from lnpc.report.sources import taxon
 
 if TYPE_CHECKING:
     from lnpc.core.dataset import Dataset
@@ -35,6 +34,8 @@ def require_go_terms(data: Dataset) -> None:
 
 def write_gaf(prediction: Prediction, rows: Ints, path: Path) -> None:
     """GAF 2.2 of the most specific calls, which imply the others. IEA says that no curator has seen them."""
+    from lnpc.report.sources import taxon
+
     data, calls = prediction.data, sparse.csr_array(prediction.calls)[rows]
     relations = np.array([RELATIONS[aspect] for aspect in data.aspects], object)
     if data.hierarchy is not None:

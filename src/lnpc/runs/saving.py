@@ -14,7 +14,6 @@ from lnpc.base import progress
 from lnpc.base.files import plain
 from lnpc.base.threads import require_polars
 from lnpc.io.writing import unmatched_table, write_tsv
-from lnpc.report.sources import methods_text
 from lnpc.runs import stored
 from lnpc.runs.exports import exports_named
 from lnpc.runs.folder import new_run
@@ -95,6 +94,8 @@ def save_prediction(
 
 
 def write_report(folder: Path, page: str, data: Dataset, record: Mapping[str, Any]) -> None:
+    from lnpc.report.sources import methods_text
+
     for name, text in zip(REPORT, (page, methods_text(data, record)), strict=True):
         (folder / name).write_text(text, "utf-8")
 
