@@ -12,7 +12,7 @@ from common import data_folder, prepared, prepared_files, print_table
 from scipy import sparse
 
 import lnpc
-from lnpc.core.hiding import thin
+from lnpc.core.thinning import thin
 from lnpc.evaluation.by_term import ranking_quality
 from lnpc.methods import ensemble
 

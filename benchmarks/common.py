@@ -43,6 +43,18 @@ def prepared(name: str) -> lnpc.Dataset:
     return lnpc.load(*prepared_files(name), min_proteins=1)
 
 
+def published_yeast(links: Path | None = None, **options: Any) -> lnpc.Dataset:
+    """STRING's, SGD's and GO's files as they come."""
+    folder = data_folder() / "yeast-go"
+    return lnpc.load(
+        links or folder / "4932.protein.physical.links.detailed.v12.0.txt.gz",
+        folder / "sgd.gaf.gz",
+        data_folder() / "go/go-basic.obo.gz",
+        [folder / "4932.protein.aliases.v12.0.txt.gz", folder / "SGD_features.tab.gz"],
+        **options,
+    )
+
+
 def write_files(folder: Path, name: str, data: lnpc.Dataset) -> tuple[str | Path, ...]:
     """Write a network and its labels; return the command's words for them."""
     proteins, terms = pl.Series(data.proteins), pl.Series(data.terms)

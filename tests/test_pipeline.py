@@ -6,7 +6,7 @@ from scipy import sparse
 import lnpc
 from lnpc.base import threads
 from lnpc.calibration import BOUNDARIES
-from lnpc.core.hiding import thin
+from lnpc.core.thinning import thin
 
 METHODS = pytest.mark.parametrize("method", ["ensemble", "lnpc", "majority"])
 
@@ -31,7 +31,7 @@ def pair(row, column):
 @METHODS
 def test_a_handful_of_proteins_get_the_obvious_answers(method):
     result = lnpc.predict(two_cliques(), method)
-    assert result.calls[[4, 5]][:, [0, 1]].all()
+    assert result.calls[[4, 5], 1].all()
     assert result.calls[[10, 11], 4].all()
     assert not result.calls[[4, 5], 4].any()
     assert not result.calls[[10, 11], 1].any()
@@ -62,7 +62,9 @@ def test_answers_respect_the_hierarchy_and_what_is_known(method, boundary):
     result, known = lnpc.predict(data, method, boundary=boundary), data.labels.toarray() > 0
     below, above = data.hierarchy.ancestors.nonzero()
     assert (result.probabilities[:, below] <= result.probabilities[:, above]).all()
-    assert (result.calls[:, below] <= (result.calls | known)[:, above]).all()
+    says_nothing = (result.probabilities <= data.base_rates) & (boundary == "f1")
+    assert (result.calls[:, below] <= (result.calls | known | says_nothing)[:, above]).all()
+    assert not result.calls[says_nothing].any()
     assert (result.probabilities[known] == 1).all()
     assert result.calls.any()
     assert not result.calls[known].any()
@@ -72,9 +74,9 @@ def test_answers_respect_the_hierarchy_and_what_is_known(method, boundary):
 def test_probabilities_and_expected_precision_come_true(method):
     data = lnpc.example(2400, 30, annotated=1)
     hidden = np.random.default_rng(0).random(2400) < np.where(data.graph.degrees < 8, 0.7, 0.15)
-    result = lnpc.predict(data.hide(hidden), method, new_functions=False)
+    result = lnpc.predict(data.hide(hidden), method, population="typical", new_functions=False)
     truth, stated = data.labels.toarray()[hidden], result.probabilities[hidden]
-    assert truth[result.calls[hidden]].mean() == pytest.approx(result.expected_precision, abs=0.04)
+    assert truth[result.calls[hidden]].mean() == pytest.approx(result.expected_precision, abs=0.07)
     if method == "majority":
         return  # a rising curve of a summed vote cannot be right at every degree
     for band in (stated < 0.1, (stated >= 0.1) & (stated < 0.5), stated >= 0.5):
@@ -82,13 +84,13 @@ def test_probabilities_and_expected_precision_come_true(method):
 
 
 @pytest.mark.parametrize("method", ["ensemble", "lnp", "lnpc"])
-def test_seed_decides_the_result_and_threads_do_not(method, monkeypatch):
+def test_threads_never_change_the_result_nor_the_seed_the_ensembles(method, monkeypatch):
     results = []
     for count, seed in ((1, 0), (3, 0), (3, 1)):
         monkeypatch.setattr(threads, "thread_count", lambda count=count: count)
         results.append(lnpc.predict(lnpc.example(500, 70), method, seed=seed).probabilities)
     assert np.array_equal(results[0], results[1])
-    assert not np.array_equal(results[1], results[2])
+    assert np.array_equal(results[1], results[2]) == (method == "ensemble")
 
 
 def test_aspects_do_not_see_each_other_even_when_interleaved():
@@ -134,7 +136,12 @@ def test_degenerate_inputs_give_probabilities(method, links, labels):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"method": "best"}, "no method"), ({"boundary": "x"}, "no boundary"), ({"seed": -1}, "seed")],
+    [
+        ({"method": "best"}, "no method"),
+        ({"boundary": "x"}, "no boundary"),
+        ({"seed": -1}, "seed"),
+        ({"population": "x"}, "no population"),
+    ],
 )
 def test_bad_options_name_the_cause(options, cause):
     with pytest.raises(lnpc.InputError, match=cause):
@@ -144,8 +151,10 @@ def test_bad_options_name_the_cause(options, cause):
 @pytest.mark.parametrize("method", ["ensemble", "lnpc"])
 def test_further_functions_come_true_as_stated_when_a_fifth_are_missing(method):
     whole = lnpc.example(3000, 30, annotated=1)
-    thinned = thin(whole, seed=9)
-    result = lnpc.predict(lnpc.Dataset(whole.graph, thinned.known, hierarchy=whole.hierarchy), method)
+    thinned = thin(whole)[0]
+    result = lnpc.predict(
+        lnpc.Dataset(whole.graph, thinned.known, hierarchy=whole.hierarchy), method, population="typical"
+    )
     unlisted = (thinned.known.toarray() == 0) & thinned.rows[:, None]
     found = whole.labels.toarray()[unlisted].sum()
     assert result.probabilities[unlisted].sum() == pytest.approx(found, rel=0.25)

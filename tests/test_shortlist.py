@@ -94,7 +94,7 @@ def test_other_evidence_is_named_and_makes_up_for_thin_links(result):
     )
     both = lnpc.predict(data)
     table = both.to_frame(1).filter(rank=1)
-    assert {"twin, network", "network"} <= set(table["evidence"])
+    assert {"twin", "network"} <= set(table["evidence"].str.split(", ").list.first())
     for row in table.gather_every(60).to_dicts():
         (case,) = lnpc.explain(both, row["protein"], row["term"], contributors=2).terms
         assert row["evidence"] == ", ".join(name for name, share in case.evidence if share >= 0.05)

@@ -6,7 +6,7 @@ import lnpc
 from lnpc.calibration import boundaries
 from lnpc.calibration.curves import calibrate
 from lnpc.calibration.heldout import hold_out
-from lnpc.core.hiding import implied_hierarchy, thin
+from lnpc.core.thinning import implied_hierarchy, thin
 from lnpc.methods import method_named
 
 
@@ -74,7 +74,7 @@ def test_the_papers_rules():
 
 def test_thinning_hides_a_fifth_and_propagates_the_rest_afresh():
     data = lnpc.example(3000, 40)
-    thinned, specific = thin(data, 0), data.hierarchy.most_specific(data.labels)
+    thinned, specific = thin(data)[0], data.hierarchy.most_specific(data.labels)
     left = thinned.known.multiply(specific)
     assert left.sum() / specific.sum() == pytest.approx(0.8, abs=0.03)
     assert (data.hierarchy.with_ancestors(sparse.csr_array(left)) != thinned.known).nnz == 0

@@ -71,7 +71,7 @@ def test_shuffled_labels_are_held_out_at_chance(exact):
 def test_influences_add_up_to_the_estimate(exact):
     data = lnpc.example(110, 8)  # few enough that the strongest are all there are
     networks, rows = Mixture(data, 0), np.flatnonzero(~data.annotated)
-    fitted = ridge.exact_ridge(data, networks) if exact else ridge.sparse_ridge(data, networks, 0)
+    fitted = ridge.exact_ridge(data, networks) if exact else ridge.sparse_ridge(data, networks)
     weights = influence.influence_on(influence.stored(ensemble.fit(data, exact=exact)), data, rows)
     assert weights @ (data.labels.toarray() - data.priors) == pytest.approx(
         fitted.centred_scores[rows], abs=0.01

@@ -35,7 +35,8 @@ def test_the_nulls_stand_beside_the_methods(result):
 def test_a_fold_equals_the_same_work_done_by_hand(data, result):
     held = data.mask_of(result.folds.filter(repeat=2, fold=3)["protein"])
     training, truth = data.hide(held), data.labels.toarray()[held]
-    scores, prediction = lnpc.score(training, "genemania")[held], lnpc.predict(training, "genemania")
+    scores = lnpc.score(training, "genemania")[held]
+    prediction = lnpc.predict(training, "genemania", population="typical")
     calls, probabilities = prediction.calls[held], prediction.probabilities[held]
     row = result.by_fold.filter(method="genemania", repeat=2, fold=3).row(0, named=True)
     wanted = {

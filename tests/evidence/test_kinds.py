@@ -57,7 +57,10 @@ def test_it_survives_storage_and_pickling(kind):
 
 def test_no_protein_votes_for_itself(kind):
     data = lnpc.Dataset(None, LABELS, evidence={"kind": kind})
-    fitted, labels = kind.fit(Training(data.labels, data.annotated, 0)), data.label_block(slice(None))
+    fitted, labels = (
+        kind.fit(Training(data.labels, data.annotated, np.arange(N))),
+        data.label_block(slice(None)),
+    )
     before = np.array([*fitted.features(labels, data.priors).of_pairs.values()])
     labels[3] = 1 - labels[3]
     after = np.array([*fitted.features(labels, data.priors).of_pairs.values()])

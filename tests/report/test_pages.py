@@ -86,11 +86,7 @@ def column(page, style):
 def test_the_summary_and_figures_come_from_the_run(visit, run):
     page = visit(run.folder / "report.html")
     leads = page.locator(".lead b").all_inner_texts()
-    assert leads == [
-        "400",
-        f"{run.record['counts']['specific_calls']:,}",
-        f"{run.record['expected_precision']:.0%}",
-    ]
+    assert leads == ["400", f"{run.record['counts']['specific_calls']:,}", "Not stated"]  # circular links
     assert f"of {len(run.predictions):,} predictions" in page.inner_text("#prediction-table .pager")
     assert page.locator(".chart svg[role=img] :is(polyline, .dots)").count() >= 7
     assert f"{run.record['network_weights']['genetic']:.0%}" in page.inner_text(
@@ -441,3 +437,9 @@ def test_an_address_that_makes_no_sense_still_opens(visit, run):
     with page.expect_download() as download:
         page.click("#prediction-table :text('Download')")
     assert download.value.path().read_text().count("\n") == 1
+
+
+def test_the_first_screen_states_the_precision(visit, tmp_path):
+    result = lnpc.predict(lnpc.example(proteins=400, terms=12), "lnp")
+    page = visit(save_prediction(result, tmp_path).folder / "report.html")
+    assert page.locator(".lead b").all_inner_texts()[2] == f"{result.expected_precision:.0%}"

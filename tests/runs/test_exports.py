@@ -95,7 +95,7 @@ def of_go_terms():
         term_names=plain.term_names,
         provenance={"files": [{"role": "annotations", "name": "x", "format": "gaf", "taxon": "559292"}]},
     )
-    prediction = lnpc.predict(data, "lnpc")
+    prediction = lnpc.predict(data, "lnpc", boundary="top3")
     prediction.calls[0] = data.labels[[0]].toarray()[0] == 0
     return prediction
 

@@ -26,7 +26,7 @@ class Job:
     inputs: Mapping[str, Any]
     """Keywords for `lnpc.load`."""
     settings: Mapping[str, Any] = field(default_factory=dict)
-    """Any of method, boundary, seed, top, order, proteins and exports."""
+    """Any of method, population, boundary, seed, top, order, proteins and exports."""
     problem: str = ""
     """Why its inputs could not be had. Such a job fails without running."""
 

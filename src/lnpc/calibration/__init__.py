@@ -9,3 +9,10 @@ BOUNDARIES = {
     "share": "as large a share of the proteins as has the term in training",
     "top3": "each protein's three highest scores",
 }
+
+DEFAULT_POPULATION = "unstudied"
+
+POPULATIONS = {
+    "unstudied": "the chance that the protein gets the annotation when it is studied",
+    "typical": "the chance for a protein like the annotated ones, as in cross-validation",
+}

@@ -32,11 +32,9 @@ def best_f1_boundaries(tally: Floats) -> Floats:
     own_share = observed[:, :1] / (observed[:, :1] + BORROWED_POSITIVES)
     hits = own_share * observed + (1 - own_share) * expected
     f1 = 2 * hits / np.maximum(pairs + hits[:, :1], 1)
-    f1[:, BIN_FLOORS < LEAST_PROBABILITY] = -1
-    best = f1 >= f1.max(axis=1, keepdims=True)
-    # Empty bins tie. The middle of the gap is safest for proteins not yet seen.
-    lowest, highest = best.argmax(axis=1), BINS - 1 - best[:, ::-1].argmax(axis=1)
-    return np.where(f1.max(axis=1) > 0, BIN_FLOORS[(lowest + highest) // 2], 0.5).astype(np.float32)
+    # For true probabilities, F1 is highest where the boundary is half of it. The height of the peak is much
+    # better determined than its place.
+    return np.maximum(f1.max(axis=1) / 2, LEAST_PROBABILITY).astype(np.float32)
 
 
 def score_boundaries(rule: str, scores: Floats, data: Dataset) -> Floats:

@@ -1,14 +1,14 @@
 """Probabilities of further functions for the proteins that already have some."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from lnpc.base.arrays import Floats, Ints
 from lnpc.base.threads import blocks, in_parallel
-from lnpc.calibration.boundaries import best_f1_boundaries, tally_from_top
 from lnpc.core.dataset import Part
-from lnpc.core.hiding import MISSING_SHARE, Block, Thinned, thin
+from lnpc.core.thinning import MISSING_SHARE, Block, Thinned, loss_rates, thin
 from lnpc.methods import Model
 from lnpc.methods.scoring import as_slice
 
@@ -17,41 +17,32 @@ from lnpc.methods.scoring import as_slice
 class ReadsOwnLabels(Protocol):
     """A model that can also weigh the functions that a protein is known to have."""
 
-    def with_own_labels(self, thinned: Thinned, from_evidence: Block) -> tuple[Block, Block]:
-        """The probabilities given the thinned labels, and given all of them."""
+    def with_own_labels(self, turns: Sequence[Thinned], loss_rates: Floats) -> Block:
+        """The probabilities given all their labels, learned by finding those that each turn hides."""
 
 
-def revise_annotated(probabilities: Floats, part: Part, model: Model, seed: int) -> Floats:
-    """Turn the annotated rows of a part from "if nothing were known" to "given what is known".
-
-    Returns the least probability to call for each term, chosen on annotations that were hidden.
-    """
+def revise_annotated(probabilities: Floats, part: Part, model: Model) -> None:
+    """Turn the annotated rows of a part from "if nothing were known" to "given what is known"."""
     data, rows = part.data, np.flatnonzero(part.data.annotated)
-    thinned = thin(data, seed)
+    turns = thin(data)
+    losses = loss_rates(data, turns)
 
     def cells(terms: Ints | slice) -> Any:
         columns = as_slice(part.columns[terms])
         return (rows, columns) if isinstance(columns, slice) else np.ix_(rows, columns)
 
-    def from_evidence(terms: Ints | slice) -> Floats:
-        # Bayes' rule: the pair is unlisted, and a true pair is unlisted at the term's loss rate.
+    def by_bayes(terms: Ints | slice) -> Floats:
+        # The pair is unlisted, and a true pair is unlisted at the term's loss rate.
         chance = np.minimum(probabilities[cells(terms)], 1 - 1e-6)
-        missed = chance * thinned.loss_rates[terms]
+        missed = chance * losses[terms]
         return missed / (missed + 1 - chance)
 
-    rehearsed: Block = from_evidence
-    actual: Block = from_evidence
-    if isinstance(model, ReadsOwnLabels):
-        rehearsed, actual = model.with_own_labels(thinned, from_evidence)
-    known_members = thinned.known[rows].T.tocsr()
+    unlisted = model.with_own_labels(turns, losses) if isinstance(model, ReadsOwnLabels) else by_bayes
 
-    def revise(terms: slice) -> Floats:
-        unlisted = (known_members[terms].T.toarray(order="C") == 0) & thinned.rows[rows, None]
-        tally = tally_from_top(rehearsed(terms), data.label_block(terms)[rows], unlisted)
-        probabilities[cells(terms)] = _with_the_missing(actual(terms))
-        return _with_the_missing(best_f1_boundaries(tally))
+    def revise(terms: slice) -> None:
+        probabilities[cells(terms)] = _with_the_missing(unlisted(terms))
 
-    return np.concatenate(in_parallel(revise, blocks(len(part.columns)), "Finding further functions"))
+    in_parallel(revise, blocks(len(part.columns)), "Finding further functions")
 
 
 def _with_the_missing(chance: Floats) -> Floats:

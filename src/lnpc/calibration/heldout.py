@@ -8,7 +8,7 @@ from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints, Mask
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
-from lnpc.core.hiding import inner_folds
+from lnpc.core.folds import inner_folds
 from lnpc.methods import Method, Model
 
 WITNESSES = 500  # unannotated proteins on which the folds are compared with the whole fit

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtr
 
 from lnpc.base.arrays import Floats, Ints, Mask
+from lnpc.base.threads import blocks
 from lnpc.core.dataset import Dataset, Part
+from lnpc.core.folds import DEGREE_FLOORS, degree_classes, held_together
 from lnpc.linalg.jit import kernel
+from lnpc.methods.scoring import as_slice
 
-DEGREE_FLOORS = (0, 1, 5, 17, 65)  # the fewest links of each group of proteins that is measured apart
-FEW_LINKS = DEGREE_FLOORS[2] - 1
 TENTHS = 10
+SIGNIFICANT = 0.01
 LEAST_CALLS = 30  # held out; fewer say too little of their precision
 
 
@@ -48,23 +51,58 @@ def average_precisions(tally: Floats) -> Floats:
     return _share((gained * hits / np.maximum(pairs, 1)).sum(axis=1), hits[:, 0])
 
 
+def beats_chance(held_out: Floats, part: Part) -> bool:
+    """Whether the held-out probabilities rise and fall with the labels, by a t test over proteins."""
+    data, rates = part.data, part.data.priors
+    rows, terms = data.labels.nonzero()
+    # Σ (p − rate)(y − rate) for each protein, which has a mean of zero if p knows nothing of y.
+    agreement = np.bincount(rows, held_out[rows, part.columns[terms]] - rates[terms], len(held_out)).astype(
+        float
+    )
+    for some in blocks(len(held_out), 1024):
+        agreement[some] -= (held_out[some, as_slice(part.columns)] - rates) @ rates
+    groups = held_together(data)[data.annotated]
+    sums = np.bincount(groups, agreement[data.annotated])[np.unique(groups)].astype(float)
+    return p_above_zero(sums) < SIGNIFICANT
+
+
+def p_above_zero(values: Floats) -> float:
+    """The p-value of a one-sided t test that the mean is above zero."""
+    if len(values) < 2:
+        return 1.0
+    return float(
+        stdtr(len(values) - 1, -values.mean() / max(values.std(ddof=1) / np.sqrt(len(values)), 1e-9))
+    )
+
+
+def precision_of(
+    probabilities: Floats, calls: Mask, cohorts: Sequence[tuple[Part, Mask]], realism: Floats
+) -> float | None:
+    """The mean probability of the calls for some proteins of each part, times the protein's `realism`."""
+    total, count = 0.0, 0
+    for part, chosen in cohorts:
+        rows, terms = np.nonzero(calls[:, as_slice(part.columns)] & chosen[:, None])
+        total += float(np.minimum(probabilities[rows, part.columns[terms]] * realism[rows], 1).sum())
+        count += len(rows)
+    return total / count if count else None
+
+
 def assess(
     data: Dataset, parts: Sequence[Part], probabilities: Floats, calls: Mask, average_precision: Floats
-) -> tuple[HeldOutQuality, float | None]:
-    """The held-out quality, and the precision to expect of the calls for unannotated proteins.
+) -> tuple[HeldOutQuality, Floats | None]:
+    """The quality of the annotated proteins' held-out rows, and each protein's realism.
 
-    The rows of the annotated proteins must be held out. Poorly connected proteins are harder and more
-    often unannotated, so precision is measured by degree and weighted by where the new calls fall.
+    That is the share of what was promised that came true, in the held-out calls for proteins with about as
+    many links. It is None if there are too few calls to tell.
     """
-    groups = np.searchsorted(DEGREE_FLOORS, data.graph.degrees, side="right") - 1
+    groups = degree_classes(data)
     reliability = np.zeros((3, len(DEGREE_FLOORS), TENTHS))
     by_term, by_group = np.zeros((2, len(data.terms))), np.zeros((5, len(DEGREE_FLOORS)))
     for part in parts:
         labels = part.data.labels
         answers = probabilities, calls, part.columns, labels.indptr.astype(int), labels.indices.astype(int)
-        kinds = part.data.annotated.copy(), ~data.annotated_in[part.aspect]
-        _count(*answers, *kinds, groups, reliability, by_term, by_group)
-    proteins, first_right, called, right, wanted = by_group
+        _count(*answers, part.data.annotated.copy(), groups, reliability, by_term, by_group)
+    proteins, first_right, called, right, promised = by_group
     quality = HeldOutQuality(
         average_precision=average_precision,
         precision=_share(by_term[1], by_term[0]),
@@ -77,10 +115,10 @@ def assess(
         proteins_by_degree=proteins.astype(int),
         first_right_by_degree=first_right.astype(int),
     )
-    if called.sum() < LEAST_CALLS or not wanted.any():
+    if called.sum() < LEAST_CALLS:
         return quality, None
-    precision = (right + right.sum() / called.sum()) / (called + 1)  # a group without calls takes the mean
-    return quality, float(precision @ wanted / wanted.sum())
+    overall = right.sum() / promised.sum()
+    return quality, ((right + LEAST_CALLS * overall) / (promised + LEAST_CALLS))[groups]
 
 
 def _share(part: Floats, whole: Floats | Ints) -> Floats:
@@ -95,7 +133,6 @@ def _count(
     starts: Ints,
     labelled: Ints,
     held_out: Mask,
-    predicted: Mask,
     groups: Ints,
     reliability: Floats,
     by_term: Floats,
@@ -103,9 +140,6 @@ def _count(
 ) -> None:
     for row, group in enumerate(groups):
         best, lowest, lowest_sum, called = columns[0], 0, 0.0, 0
-        for column in columns:
-            called += calls[row, column]
-        by_group[4, group] += called * predicted[row]
         if not held_out[row]:
             continue
         for column in columns:
@@ -115,7 +149,10 @@ def _count(
             else:
                 reliability[0, group, min(int(chance * TENTHS), TENTHS - 1)] += 1
                 reliability[2, group, min(int(chance * TENTHS), TENTHS - 1)] += chance
-            by_term[0, column] += calls[row, column]
+            if calls[row, column]:
+                called += 1
+                by_term[0, column] += 1
+                by_group[4, group] += chance
             if chance > probabilities[row, best]:
                 best = column
         reliability[0, group, 0] += lowest

@@ -4,7 +4,7 @@ from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import Any
 
-from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY
+from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY, DEFAULT_POPULATION, POPULATIONS
 from lnpc.cli import terminal
 from lnpc.cli.inputs import add_input_arguments, load_options
 from lnpc.methods import DEFAULT_METHOD, METHODS
@@ -20,6 +20,12 @@ def add_settings(parser: ArgumentParser) -> None:
     """Add the options that say how to predict and what to write."""
     add = parser.add_argument_group("prediction").add_argument
     add_method_and_seed(add)
+    add(
+        "--population",
+        choices=POPULATIONS,
+        default=DEFAULT_POPULATION,
+        help=f"whom probabilities are for (default: %(default)s, {POPULATIONS[DEFAULT_POPULATION]})",
+    )
     add(
         "--boundary",
         choices=BOUNDARIES,
@@ -75,7 +81,7 @@ def add_output(parser: ArgumentParser) -> None:
 
 def settings(arguments: Namespace) -> dict[str, Any]:
     """The settings for `predict_into`."""
-    names = "method", "boundary", "top", "order", "proteins", "seed", "exports"
+    names = "method", "population", "boundary", "top", "order", "proteins", "seed", "exports"
     return {name: getattr(arguments, name) for name in names}
 
 

@@ -12,11 +12,12 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.errors import InputError
 from lnpc.core.hierarchy import Hierarchy
-from lnpc.evidence import Evidence, Networks
+from lnpc.evidence import Evidence, Networks, OtherLabels
 from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.rows import frozen, row_numbers
 
 GENE_LIST = "gene list"
+OTHER_ASPECTS = "other aspects"
 PAIRS = "labels", "excluded", "stated", "inferred"
 ABOUT_PROTEINS = "symbols", "synonyms", "link_sources", "dubious", "provenance"
 NO_SYNONYMS = pl.DataFrame(schema={"protein": pl.String, "name": pl.String, "kind": pl.Int32})
@@ -118,12 +119,15 @@ class Dataset:
             if len(hierarchy) != k:
                 raise InputError(f"the hierarchy has {len(hierarchy)} terms, but the labels have {k}")
             labels, stated = hierarchy.with_ancestors(labels), hierarchy.with_ancestors(stated)
-        aspects = _texts("aspects", aspects, k)
+        terms, aspects = _distinct_names("terms", terms, k), _texts("aspects", aspects, k)
+        term_names = _texts("term_names", term_names, k)
+        if len(set(aspects)) > 1 and not any(isinstance(kind, OtherLabels) for kind in evidence.values()):
+            evidence[OTHER_ASPECTS] = _as_evidence(labels, terms, term_names, aspects)
         self.__dict__.update(
             graph=next((kind.graph for kind in evidence.values() if isinstance(kind, Networks)), graph),
             evidence=evidence,
             proteins=_distinct_names("proteins", proteins, n),
-            terms=_distinct_names("terms", terms, k),
+            terms=terms,
             aspects=aspects,
             labels=frozen(labels.astype(np.float32)),
             excluded=frozen(excluded),
@@ -133,7 +137,7 @@ class Dataset:
             annotated_in=_annotated_by_aspect(labels, aspects, annotated),
             hierarchy=hierarchy,
             symbols=_texts("symbols", symbols, n),
-            term_names=_texts("term_names", term_names, k),
+            term_names=term_names,
             synonyms=synonyms,
             link_sources=link_sources,
             dubious=_mask("dubious", dubious, n),
@@ -222,7 +226,7 @@ class Dataset:
             aspect: the one aspect to hide; by default all.
 
         Returns:
-            A data set that has the same evidence, and no trace of those labels.
+            A data set that has no trace of those labels, in its evidence either.
 
         >>> Dataset([[0, 1], [1, 0]], [[1], [1]], proteins=["a", "b"]).hide("a").annotated
         array([False,  True])
@@ -237,13 +241,21 @@ class Dataset:
 
         masks = self.annotated_in.items()
         return self._with(
+            evidence={name: kind.hide(hidden, aspect) for name, kind in self.evidence.items()},
             annotated_in={own: mask & ~hidden if aspect in (None, own) else mask for own, mask in masks},
             **{name: rest(getattr(self, name)) for name in PAIRS},
         )
 
     def with_labels(self, labels: Any, terms: Iterable[Any] | None = None, **about_terms: Any) -> "Dataset":
-        """The same proteins and evidence with other labels. The keywords are those of `Dataset`."""
-        other = Dataset(self.graph, labels, self.proteins, terms, evidence=self.evidence, **about_terms)
+        """The same proteins with other labels, for which the present ones become evidence.
+
+        The keywords are those of `Dataset`.
+        """
+        evidence = {name: kind for name, kind in self.evidence.items() if name != OTHER_ASPECTS}
+        if self.labels.nnz:
+            aspects = [f"annotations {aspect}" for aspect in self.aspects]
+            evidence["annotations"] = _as_evidence(self.labels, self.terms, self.term_names, aspects)
+        other = Dataset(self.graph, labels, self.proteins, terms, evidence=evidence, **about_terms)
         return other._with(**{name: getattr(self, name) for name in ABOUT_PROTEINS})
 
     def mask_of(self, proteins: Any) -> Mask:
@@ -282,14 +294,15 @@ class Dataset:
         """Split the terms by aspect, and set apart those that need a background."""
         parts = []
         for aspect, annotated in self.annotated_in.items():
-            in_aspect = np.array(self.aspects) == aspect
+            in_aspect, everyone = np.array(self.aspects) == aspect, np.ones_like(annotated)
+            evidence = {name: kind.hide(everyone, aspect) for name, kind in self.evidence.items()}
             lacks_negatives = (self.term_sizes == annotated.sum()) & annotated.any()
             for background in (False, True):
                 columns = np.flatnonzero(in_aspect & (lacks_negatives == background))
                 if len(columns):
-                    data = self.select_terms(columns)
+                    data = self.select_terms(columns)._with(evidence=evidence)
                     if background:
-                        data = data._with(annotated_in={aspect: np.ones_like(annotated)})
+                        data = data._with(annotated_in={aspect: everyone})
                     parts.append(Part(aspect, columns, data, background))
         return parts
 
@@ -298,6 +311,12 @@ class Dataset:
         copy = object.__new__(Dataset)
         copy.__dict__.update({field: self.__dict__[field] for field in Dataset.__annotations__} | changes)
         return copy
+
+
+def _as_evidence(
+    labels: Sparse, terms: Sequence[str], names: Sequence[str], aspects: Sequence[str]
+) -> Evidence:
+    return OtherLabels(labels, [name or term for term, name in zip(terms, names, strict=True)], aspects)
 
 
 def _kinds(graph: Graph, given: Mapping[str, Evidence], count: int) -> dict[str, Evidence]:

@@ -1,6 +1,5 @@
 """Deal proteins into folds, or take the folds that the user gives."""
 
-import heapq
 from numbers import Integral
 from typing import Any
 
@@ -10,6 +9,7 @@ import polars as pl
 from lnpc.base.arrays import Ints, Mask
 from lnpc.base.errors import InputError
 from lnpc.core.dataset import Dataset
+from lnpc.core.folds import connected, deal, held_together
 from lnpc.evaluation.assignments import given_folds, given_groups
 from lnpc.evaluation.trials import scorable
 from lnpc.io.log import Log
@@ -27,7 +27,9 @@ def make_folds(
         raise InputError(f"the number of repeats must be at least 1, not {repeats}")
     candidates = np.any(list(scorable(data).values()), axis=0)
     if isinstance(folds, Integral):
-        together = np.arange(len(candidates)) if groups is None else given_groups(data, groups, logs)
+        together = held_together(data, max(int(folds), 1))
+        if groups is not None:
+            together = _joined(together, given_groups(data, groups, logs))
         generators = np.random.default_rng(seed).spawn(repeats)
         return np.array([_deal(together, candidates, data.annotated, int(folds), rng) for rng in generators])
     if repeats > 1 or groups is not None:
@@ -49,8 +51,8 @@ def folds_frame(data: Dataset, folds: Ints) -> pl.DataFrame:
 
 
 def _deal(groups: Ints, candidates: Mask, annotated: Mask, count: int, rng: np.random.Generator) -> Ints:
-    """Give each group, largest first, to the smallest fold. A gene list's background is dealt after it."""
-    sizes, annotated_sizes = (np.bincount(groups, mask).astype(int) for mask in (candidates, annotated))
+    """Each protein's fold, from 1. A gene list's background is dealt after the list."""
+    annotated_sizes = np.bincount(groups, annotated)
     available = np.count_nonzero(annotated_sizes)
     if not 2 <= count <= available:
         kind = "proteins" if available == annotated.sum() else "groups"
@@ -59,10 +61,11 @@ def _deal(groups: Ints, candidates: Mask, annotated: Mask, count: int, rng: np.r
             f"cannot make {count} folds: at least 2 are needed, and the annotated {kind} "
             f"number {available}{advice}"
         )
-    shuffled = rng.permutation(np.flatnonzero(sizes))
-    loads = [(0, fold) for fold in range(1, count + 1)]
-    fold_of: dict[int, int] = {}
-    for group in shuffled[np.argsort(-annotated_sizes[shuffled], kind="stable")].tolist():
-        load, fold_of[group] = loads[0]
-        heapq.heapreplace(loads, (load + int(annotated_sizes[group] or sizes[group]), fold_of[group]))
-    return np.array([fold_of.get(group, 0) for group in groups.tolist()]) * candidates
+    return deal(groups, candidates, count, rng, last=~annotated) + 1
+
+
+def _joined(*groupings: Ints) -> Ints:
+    """The smallest groups that split none of the given ones."""
+    leaders = [np.unique(groups, return_index=True, return_inverse=True)[1:] for groups in groupings]
+    pairs = [np.stack([firsts[place], np.arange(len(place))]) for firsts, place in leaders]
+    return connected(len(groupings[0]), np.hstack(pairs))

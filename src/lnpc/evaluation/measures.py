@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
-from lnpc.calibration.quality import DEGREE_FLOORS
+from lnpc.core.folds import DEGREE_FLOORS
 from lnpc.evaluation import cafa
 from lnpc.evaluation.by_protein import Tenths, count_tenths, first_right
 from lnpc.evaluation.by_term import call_quality, pooled_average_precision, ranking_quality

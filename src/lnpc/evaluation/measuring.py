@@ -84,8 +84,11 @@ class Comparison:
             return [(scores, scores, scores >= CALLED_FROM) for scores in given]
         training, boundary = self.data.hide(trial.hidden), self.boundaries[name]
         new_functions = any(case.cohort == SOME_EARLIER_LABEL for case in trial.cases)
-        prediction, scores = predict_with_scores(
-            training, fit, boundary=boundary, seed=self.seed, new_functions=new_functions
+        # Proteins that are hidden at random are typical; those that a later release adds were unstudied.
+        population = "typical" if trial.hidden.any() else "unstudied"
+        scores = np.zeros(training.labels.shape, np.float32)
+        prediction = predict_with_scores(
+            training, fit, population, boundary, self.seed, new_functions, scores
         )
         self.network_weights[name].append(list(prediction.network_weights.values()))
         arrays = scores, prediction.probabilities, prediction.calls

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from lnpc.base.arrays import Mask
-from lnpc.calibration.quality import DEGREE_FLOORS, FEW_LINKS
 from lnpc.core.dataset import Dataset
+from lnpc.core.folds import DEGREE_FLOORS, FEW_LINKS
 from lnpc.evaluation import measures
 from lnpc.evaluation.by_protein import TENTHS, Tenths
 from lnpc.evaluation.measures import METRICS, PROTEIN_METRICS, TERM_METRICS, Answers, range_names

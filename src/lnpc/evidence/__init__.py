@@ -1,5 +1,6 @@
 """The kinds of evidence. A new kind is one file with a subclass of `Evidence`, and one line here."""
 
+from lnpc.evidence.aspects import OtherLabels
 from lnpc.evidence.domains import Domains
 from lnpc.evidence.homology import Homology
 from lnpc.evidence.network import Networks
@@ -15,5 +16,6 @@ __all__ = [
     "Homology",
     "NamedFeatures",
     "Networks",
+    "OtherLabels",
     "Training",
 ]

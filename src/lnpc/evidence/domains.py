@@ -26,6 +26,8 @@ class Domains(Evidence):
         names: of the D sets.
     """
 
+    reads_sequence = True
+
     def __init__(self, membership: Any, names: Sequence[str]) -> None:
         self.membership: Sparse = sparse.csr_array(membership) != 0
         self.names = np.array(names, str)
@@ -49,6 +51,11 @@ class Domains(Evidence):
     @cached_property
     def neighbours(self) -> Sparse:
         return gram_summary(self.factor, NEAREST)[0]
+
+    @cached_property
+    def look_alikes(self) -> Ints:
+        """None: a whole family has the same domains, and is no more than that."""
+        return np.zeros((2, 0), int)
 
     def informs(self, sources: Mask) -> Mask:
         counts = sources.astype(int)

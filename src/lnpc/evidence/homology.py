@@ -23,6 +23,8 @@ class Homology(Evidence):
         identity, coverage: shares of the alignment and of the query, from 0 to 1; NaN if unknown.
     """
 
+    reads_sequence = True
+
     def __init__(
         self, size: int, queries: Ints, targets: Ints, bits: Floats, identity: Floats, coverage: Floats
     ) -> None:

@@ -10,9 +10,11 @@ from scipy import sparse
 
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse, packed, unpacked
 from lnpc.base.errors import InputError
+from lnpc.linalg.groups import between_groups
 from lnpc.linalg.products import multiply
 from lnpc.linalg.rows import row_products, unit_rows
 
+SAME = 0.9  # the similarity from which two proteins are look-alikes
 RARE = 1e-3  # added to a base rate before dividing by it, so that the rarest terms stay in range
 VOTE_POWER = 3  # of the similarity, so that the closest neighbours lead a vote
 VOTE_PRIOR = 1e-3  # the weight of the base rate in a vote
@@ -23,7 +25,8 @@ class Training(NamedTuple):
 
     labels: Sparse
     annotated: Mask
-    seed: int
+    groups: Ints
+    """A number for each protein. No label may reach the features of a protein with the same number."""
     sources: Floats | None = None
     """The shares of `Fitted.sources`, where an earlier fit has learned them."""
 
@@ -38,7 +41,7 @@ class NamedFeatures:
 
 
 class Evidence:
-    """A kind of evidence about n proteins. It holds no labels, so all the folds of a data set share it.
+    """A kind of evidence about n proteins. All the folds of a data set share it.
 
     The least that a kind can give is each protein's neighbours. Everything else follows from those, and
     a subclass overrides what it can do better.
@@ -53,6 +56,12 @@ class Evidence:
 
     kinds: ClassVar[dict[str, type["Evidence"]]] = {}
     """Every subclass by its name, which is how a run folder refers to it."""
+
+    in_kernel: ClassVar[bool] = True
+    """If false, the kind only gives features. That suits evidence that unstudied proteins tend to lack."""
+
+    reads_sequence: ClassVar[bool] = False
+    """Whether it may come from the sequences, and so agree by construction with labels inferred from them."""
 
     def __init__(self, neighbours: Any) -> None:
         matrix = sparse.csr_array(neighbours, dtype=np.float32)
@@ -100,6 +109,15 @@ class Evidence:
     def informs(self, sources: Mask) -> Mask:
         """The proteins to which this evidence can carry a label from another protein among `sources`."""
         return self.neighbours @ sources > 0
+
+    @cached_property
+    def look_alikes(self) -> Ints:
+        """2 × pairs of proteins with nearly the same evidence: enough of them to connect each such group."""
+        return np.stack((self.neighbours >= SAME).nonzero())
+
+    def hide(self, proteins: Mask, aspect: str | None) -> "Evidence":
+        """What is left when some labels are hidden. Only evidence that is made from labels changes."""
+        return self
 
     def describe(self, first: Ints, second: Ints) -> list[str]:
         """For the same pairs, a few words on what joins the two, or "" for nothing."""
@@ -149,16 +167,37 @@ class Fitted:
 
     def features(self, labels: Floats, rates: Floats) -> NamedFeatures:
         """The features for a block of n × terms labels with these base rates. Threads call this at once."""
-        votes = multiply(self.neighbours, labels)
+        votes = multiply(self.held_out_neighbours, labels)
         share = (votes + VOTE_PRIOR * rates) / (self._voters + VOTE_PRIOR)
-        of_pairs = {"vote": np.sqrt(share), "support": np.cbrt(votes)}
+        of_pairs = {"vote": np.sqrt(share), "support": np.sqrt(np.sqrt(votes))}
         return NamedFeatures(of_pairs, {"voters": np.cbrt(self._voters[:, 0])})
 
     @cached_property
+    def held_out_neighbours(self) -> Sparse:
+        return between_groups(self.neighbours, self.training.groups)
+
+    @cached_property
     def _voters(self) -> Floats:
-        return self.neighbours @ self.training.annotated.astype(np.float32)[:, None]
+        return self.held_out_neighbours @ self.training.annotated.astype(np.float32)[:, None]
 
 
 def enrichment(share: Floats, rates: Floats) -> Floats:
     """A share against its term's base rate: like the logarithm of their ratio, but defined at and below 0."""
     return np.arcsinh(share / (rates + RARE))
+
+
+def term_scales(labels: Sparse, annotated: Mask) -> Floats:
+    """A scale for each term's column: halfway between raw counts and equal weight for every term."""
+    return (((labels.sum(axis=0) + 5) / max(annotated.sum(), 1)) ** -0.25).astype(np.float32)
+
+
+def sample_of(training: Training, count: int) -> Ints:
+    """Annotated proteins at even steps, one from a group. A gene list comes before its background."""
+    rows = np.flatnonzero(training.annotated)
+    rows = rows[np.sort(np.unique(training.groups[rows], return_index=True)[1])]
+    labelled = np.diff(training.labels.indptr)[rows] > 0
+    chosen = np.zeros(0, int)
+    for some in (rows[labelled], rows[~labelled]):
+        steps = np.linspace(0, len(some), min(len(some), count - len(chosen)), endpoint=False)
+        chosen = np.append(chosen, some[steps.astype(int)])
+    return chosen

@@ -10,13 +10,14 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks
-from lnpc.evidence.protocol import Evidence
+from lnpc.evidence.protocol import SAME, Evidence
 from lnpc.linalg.components import whitened
 from lnpc.linalg.nearest import nearest
 from lnpc.linalg.rows import PAIRS_AT_ONCE
 
 SHARPNESS = 3  # the kernel is exp(SHARPNESS × (cosine − 1)): a twentieth for unrelated proteins
 NEAREST = 32  # that get a vote
+MANY_COLUMNS = 20
 TELLING_COSINE = 0.2  # unrelated proteins seldom pass it, so an explanation names no lower one
 
 
@@ -26,6 +27,8 @@ class Features(Evidence):
     Args:
         matrix: n × d, with NaN for a blank. A protein whose row is all blank is not covered.
     """
+
+    reads_sequence = True
 
     def __init__(self, matrix: Any) -> None:
         self._matrix = np.asarray(matrix, np.float32)
@@ -64,6 +67,12 @@ class Features(Evidence):
         """Less the part that any two proteins have, which speaks for no term."""
         above_unrelated = _from_cosines(self._cosines(first, second)) - np.exp(-SHARPNESS)
         return above_unrelated * (self.covered[first] & self.covered[second])
+
+    @cached_property
+    def look_alikes(self) -> Ints:
+        # With few columns, chance alone brings rows close.
+        least = SAME if self.vectors.shape[1] >= MANY_COLUMNS else 1 - 1e-5
+        return np.stack((self.neighbours >= least).nonzero())
 
     def informs(self, sources: Mask) -> Mask:
         return self.covered & (np.count_nonzero(sources & self.covered) > sources)

@@ -69,7 +69,7 @@ class Assembly:
             genetic = any(network.links.genetic for network in self.networks.values())
             fetched = self.downloads is not None and str(ontology) == str(self.downloads.ontology)
             terms = self.annotations.terms(index, setting, ontology, slim, genetic=genetic, fetched=fetched)
-        evidence = self._evidence(setting, model)
+        evidence = self._evidence(setting, model) | terms.pop("evidence", {})
         symbol_of, dubious = dict(index.symbols.iter_rows()), index.dubious | self.proteome.dubious
         return Dataset(
             {name: matrix for name, (matrix, _) in built.items()} or None,

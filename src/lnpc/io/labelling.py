@@ -9,6 +9,8 @@ from scipy import sparse
 
 from lnpc.base.arrays import Ints, Mask, Sparse
 from lnpc.base.errors import InputError
+from lnpc.core.dataset import OTHER_ASPECTS
+from lnpc.evidence import OtherLabels
 from lnpc.io.annotations import evidence
 from lnpc.io.ontology import Ontology
 from lnpc.io.options import Options
@@ -48,6 +50,7 @@ def labelled(
 ) -> dict[str, Any]:
     """The arguments of `Dataset` that concern terms. `rows` has `row`, `column`, `negated` and `trusted`."""
     log = sheet.log
+    other_aspects = {OTHER_ASPECTS: _every_label(rows, size, ontology)} if options.aspect else {}
     rows = _informative(sheet, rows, ontology, options)
     used = ontology.with_ancestors(rows["column"].unique().to_numpy())
     terms, names, aspects = (
@@ -80,6 +83,7 @@ def labelled(
     kept = _of_usable_size(sheet, labels, eligible, sum(annotated.values()), options)
     kept = kept[np.lexsort((terms[kept], aspects[kept]))]
     return {
+        "evidence": {name: kind for name, kind in other_aspects.items() if {*kind.aspects} - {*aspects}},
         "labels": labels[:, kept],
         "excluded": excluded[:, kept],
         "stated": stated[:, kept],
@@ -91,6 +95,20 @@ def labelled(
         "annotated": annotated,
         "hierarchy": hierarchy.among(kept) if ontology.parents.nnz else None,
     }
+
+
+def _every_label(rows: pl.DataFrame, size: int, ontology: Ontology) -> OtherLabels:
+    """The labels of all aspects, since those that are not to be predicted are still evidence."""
+    row, column = rows.filter(pl.col("trusted") & ~pl.col("negated")).select("row", "column").to_numpy().T
+    used = ontology.with_ancestors(np.unique(column))
+    direct = sparse.csr_array(
+        (np.ones(len(row), bool), (row, np.searchsorted(used, column))), (size, len(used))
+    )
+    terms = np.array(ontology.terms)[used]
+    labels = ontology.hierarchy(terms).with_ancestors(direct)
+    kept = np.flatnonzero((labels.sum(axis=0) > 1) & ~np.isin(terms, list(ontology.uninformative)))
+    names = [ontology.names[i] or ontology.terms[i] for i in used[kept]]
+    return OtherLabels(labels[:, kept], names, [ontology.aspects[i] for i in used[kept]])
 
 
 def _informative(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology, options: Options) -> pl.DataFrame:

@@ -1,47 +1,73 @@
 """A small neural network that corrects given log-odds.
 
 It is smooth, so it keeps fine differences in rank, and it is cheap enough to apply to every pair.
+scikit-learn's takes no offsets, which the sampling of examples needs, and is several times slower.
 """
 
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import expit
 
 from lnpc.base.arrays import Floats, Ints
-from lnpc.base.threads import BLOCK
+from lnpc.base.threads import BLOCK, blocks
+from lnpc.linalg.adam import adam
 from lnpc.linalg.jit import kernel, row_on_stack
 
 HIDDEN = (32, 16)
-BATCH = 512
+BATCH = 8  # blocks of examples
 EPOCHS = 30
 LEAST_STEPS, MOST_STEPS = 150, 2500
 LEARNING_RATE = 0.012
+SCALING_ROWS = 20_000
+
+
+class Batches:
+    """Examples, standardised and shuffled into blocks. All those of a block have the same fold."""
+
+    def __init__(self, features: Floats, targets: Floats, offsets: Floats, folds: Ints) -> None:
+        random, sample = np.random.default_rng(0), features[:: len(features) // SCALING_ROWS + 1]
+        self.means = sample.sum(axis=0, dtype=np.float64).astype(np.float32) / max(len(sample), 1)
+        # The features are of order one, so the floor stops a near-constant one from being magnified.
+        self.scales = np.maximum(sample.std(axis=0) if len(sample) else self.means, 0.1)
+        shuffled = [random.permutation(np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
+        filled = [np.resize(rows, (-(-len(rows) // BLOCK), BLOCK)) for rows in shuffled]
+        order = np.vstack([np.zeros((0, BLOCK), int), *filled])
+        self.targets, self.offsets, self.folds = targets[order], offsets[order], folds[order[:, 0]]
+        self.features = np.empty((len(order), features.shape[1], BLOCK), np.float32)
+        for some in blocks(len(order)):
+            self.features[some] = ((features.take(order[some], axis=0) - self.means) / self.scales).mT
 
 
 class Perceptron:
-    """Fitted by Adam so that `offsets` plus its output are the log-odds of `targets`.
+    """Fitted by Adam so that the examples' offsets plus its output are the log-odds of their targets.
 
     It minimises the mean log loss plus `penalty` times half the sum of its squared weights.
     """
 
-    def __init__(self, features: Floats, targets: Floats, offsets: Floats, penalty: float, seed: int) -> None:
-        random = np.random.default_rng(seed)
-        self._widths = (features.shape[1], *HIDDEN, 1)
+    def __init__(self, examples: Batches, without_fold: int, penalty: float, seed: int) -> None:
+        random, own = np.random.default_rng(seed), np.flatnonzero(examples.folds != without_fold)
+        self._widths = (len(examples.means), *HIDDEN, 1)
         self._flat = np.zeros(sum((a + 1) * b for a, b in pairwise(self._widths)), np.float32)
         self._layers = self._views(self._flat)
-        if not len(features):
+        if not len(own):
             return
         for weights, _ in self._layers[:-1]:
             weights[:] = random.normal(0, weights.shape[1] ** -0.5, weights.shape)
-        means = features.mean(axis=0, dtype=np.float64).astype(np.float32)
-        centred = features - means
-        # The features are of order one, so the floor stops a near-constant one from being magnified.
-        scales = np.maximum(centred.std(axis=0), 0.1)
-        self._train(centred / scales, targets, offsets, penalty, random)
+        steps = int(np.clip(EPOCHS * len(own) / BATCH, LEAST_STEPS, MOST_STEPS))
+        epochs = random.permuted(np.tile(own, (-(-steps * BATCH // len(own)), 1)), axis=1)
+        batches = epochs.ravel()[: steps * BATCH].reshape(steps, BATCH)
+        arrays = examples.features, examples.targets, examples.offsets
+        adam(self._flat, np.array(self._widths), *arrays, batches, penalty, LEARNING_RATE)
         weights, biases = self._layers[0]
-        weights /= scales
-        biases -= weights @ means[:, None]
+        weights /= examples.scales
+        biases -= weights @ examples.means[:, None]
+
+    def __call__(self, features: Floats) -> Floats:
+        """The output for examples × features."""
+        values = features.T
+        for weights, biases in self._layers[:-1]:
+            values = np.maximum(weights @ values + biases, 0)
+        return (self._layers[-1][0] @ values + self._layers[-1][1])[0]
 
     def add_to(
         self, total: Floats, rows: Ints, share: float, of_cells: Floats, of_rows: Floats, of_columns: Floats
@@ -64,37 +90,6 @@ class Perceptron:
             weights, biases, flat = np.split(flat, [inputs * outputs, (inputs + 1) * outputs])
             layers.append((weights.reshape(outputs, inputs), biases[:, None]))
         return layers
-
-    def _activations(self, features: Floats) -> list[Floats]:
-        activations = [features]
-        for weights, biases in self._layers:
-            if len(activations) > 1:
-                np.maximum(activations[-1], 0, out=activations[-1])
-            activations.append(weights @ activations[-1])
-            activations[-1] += biases
-        return activations
-
-    def _train(
-        self, features: Floats, targets: Floats, offsets: Floats, penalty: float, random: np.random.Generator
-    ) -> None:
-        count = len(features)
-        steps = int(np.clip(EPOCHS * count / BATCH, LEAST_STEPS, MOST_STEPS))
-        gradient, momentum, variance = (np.zeros_like(self._flat) for _ in range(3))
-        slopes = self._views(gradient)
-        for step, batch in enumerate(random.integers(count, size=(steps, BATCH)), 1):
-            *inputs, output = self._activations(features.take(batch, axis=0).T)
-            error = (expit(output + offsets[batch]) - targets[batch]) / BATCH
-            for layer in reversed(range(len(slopes))):
-                np.matmul(error, inputs[layer].T, out=slopes[layer][0])
-                error.sum(axis=1, keepdims=True, out=slopes[layer][1])
-                if layer:
-                    error = (self._layers[layer][0].T @ error) * (inputs[layer] > 0)
-            gradient += penalty * self._flat
-            momentum += 0.1 * (gradient - momentum)
-            variance += 0.01 * (gradient * gradient - variance)
-            rate = LEARNING_RATE * min(step / 20, 1) * (1 - step / steps) * (1 - 0.99**step) ** 0.5
-            self._flat -= rate * momentum / (np.sqrt(variance) + 1e-7)
-            self._flat[abs(self._flat) < 1e-12] = 0  # decayed weights would turn subnormal, which is slow
 
 
 @kernel

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lnpc.base.arrays import Floats
+from lnpc.base.arrays import Floats, Sparse
+from lnpc.linalg.products import multiply
 
 
 def leading_eigenpairs(apply: Callable[[Floats], Floats], size: int, count: int) -> tuple[Floats, Floats]:
@@ -18,3 +19,15 @@ def leading_eigenpairs(apply: Callable[[Floats], Floats], size: int, count: int)
         basis = np.linalg.qr(apply(basis))[0]
     values, rotation = np.linalg.eigh(basis.T @ apply(basis))
     return values[::-1], basis @ rotation[:, ::-1]
+
+
+def principal_axes(matrix: Sparse, count: int) -> tuple[Floats, Floats]:
+    """The summed squares along the leading principal axes of a sparse matrix's rows, and those axes."""
+    transposed, means = matrix.T.tocsr(), matrix.mean(axis=0)
+
+    def covariance(basis: Floats) -> Floats:
+        projected = multiply(matrix, basis) - means @ basis
+        return multiply(transposed, projected) - np.outer(means, projected.sum(axis=0))
+
+    values, axes = leading_eigenpairs(covariance, matrix.shape[1], count)
+    return values, axes.astype(np.float32)

@@ -11,7 +11,7 @@ from lnpc.core.dataset import Dataset
 @dataclass(frozen=True)
 class Degrees:
     data: Dataset
-    is_held_out = True
+    is_null = True
 
     def score(self, terms: slice) -> Floats:
         degrees = self.data.graph.degrees.astype(np.float32)

@@ -66,7 +66,8 @@ class Answers:
         """Each kind of evidence's share. Where the models use only one, nothing needs tracing."""
         weights = (influence.evidence_weights for _, influence in self._influences)
         used = sum(weights, np.zeros(len(self.data.evidence))) > 0
-        return self.support.kinds if used.sum() > 1 else (self.reached[:, None] & used).astype(np.float32)
+        several = used.sum() > 1 or any(influence.optional_shares for _, influence in self._influences)
+        return self.support.kinds if several else (self.reached[:, None] & used).astype(np.float32)
 
     @cached_property
     def thin(self) -> Mask:

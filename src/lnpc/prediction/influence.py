@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse, unpacked
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset, Part
 from lnpc.linalg.picking import strongest
@@ -82,6 +82,12 @@ class Influence:
     def evidence_weights(self) -> Floats:
         """The weight of each kind of evidence in the model. Those that learn none use the first alone."""
         return self.arrays.get("evidence_weights", np.eye(len(self.data.evidence))[0])
+
+    @cached_property
+    def optional_shares(self) -> dict[int, Sparse]:
+        """By its number, the share in each likely pair of each kind that the influences leave out."""
+        numbers = (n for n in range(len(self.data.evidence)) if f"share{n}.indptr" in self.arrays)
+        return {number: unpacked(f"share{number}", self.arrays) for number in numbers}
 
     def strongest_on(self, rows: Ints) -> tuple[Ints, Floats]:
         """For each protein, the other annotated proteins of most influence, and their shares of it."""

@@ -8,12 +8,14 @@ from scipy.special import expit
 from lnpc.base.arrays import Floats, Mask
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks, in_parallel, serial_blas
-from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY, boundaries
+from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY, DEFAULT_POPULATION, POPULATIONS, boundaries
+from lnpc.calibration.calling import call, drop_uninformative, further_boundaries, study_held_out
 from lnpc.calibration.consistency import make_consistent, reached_by_labels
 from lnpc.calibration.curves import calibrate
 from lnpc.calibration.further import revise_annotated
 from lnpc.calibration.heldout import SelfCalibrated, hold_out
-from lnpc.calibration.quality import assess, average_precisions
+from lnpc.calibration.population import rests_on_inference, shift_to_unstudied, without_inference
+from lnpc.calibration.quality import HeldOutQuality, assess, beats_chance, precision_of
 from lnpc.core import capacity
 from lnpc.core.dataset import Dataset, Part
 from lnpc.methods import DEFAULT_METHOD, Method, Model, method_named
@@ -25,6 +27,7 @@ def predict(
     data: Dataset,
     method: str | Method = DEFAULT_METHOD,
     *,
+    population: str = DEFAULT_POPULATION,
     boundary: str = DEFAULT_BOUNDARY,
     seed: int = 0,
     new_functions: bool = True,
@@ -32,81 +35,136 @@ def predict(
     """A probability and a call for every protein and term.
 
     Args:
+        data: the proteins, their evidence and their labels.
         method: a name from `lnpc.methods.METHODS`, or a `fit` function.
+        population: whom the probabilities are for. "unstudied" gives the chance that a protein gets the
+            annotation when it is studied, and "typical" the chance for one like the annotated proteins.
         boundary: a name from `lnpc.calibration.BOUNDARIES`.
+        seed: for the methods that draw at random. The ensemble does not.
         new_functions: if false, an annotated protein is predicted as if none of its labels were known,
             which is quicker and all that cross-validation needs.
 
-    >>> import lnpc
-    >>> result = predict(lnpc.example(proteins=300, terms=12), "lnpc")
-    >>> result.probabilities.shape
-    (300, 12)
+    Returns:
+        The probabilities and calls, and how far to trust them.
+
+    Example:
+        >>> import lnpc
+        >>> predict(lnpc.example(proteins=300, terms=12), "lnpc").probabilities.shape
+        (300, 12)
     """
-    with serial_blas():
-        return _predict(data, method, boundary, seed, new_functions, None)
+    return predict_with_scores(data, method, population, boundary, seed, new_functions, None)
 
 
 def predict_with_scores(
     data: Dataset,
-    method: str | Method = DEFAULT_METHOD,
-    *,
-    boundary: str = DEFAULT_BOUNDARY,
-    seed: int = 0,
-    new_functions: bool = True,
-) -> tuple[Prediction, Floats]:
-    """`predict` and `score` for the price of one fit."""
-    scores = np.zeros(data.labels.shape, np.float32)
-    with serial_blas():
-        return _predict(data, method, boundary, seed, new_functions, scores), scores
-
-
-def _predict(
-    data: Dataset, method: str | Method, boundary: str, seed: int, new_functions: bool, raw: Floats | None
+    method: str | Method,
+    population: str,
+    boundary: str,
+    seed: int,
+    new_functions: bool,
+    scores: Floats | None,
 ) -> Prediction:
+    """`predict`, which also writes what `score` would give into `scores`, for the price of one fit."""
     fit = method_named(method) if isinstance(method, str) else method
-    _check(data, boundary, seed)
-    parts = [part for part in data.parts() if part.data.annotated.any()]
-    probabilities, calls = np.zeros(data.labels.shape, np.float32), np.zeros(data.labels.shape, bool)
-    models = [_estimate(fit, part, boundary, seed, probabilities, calls, raw) for part in parts]
+    _check(data, population, boundary, seed)
+    with serial_blas():
+        work = _Work(data, fit, boundary, seed, scores)
+        # So far each annotated protein is predicted as if it were not, which shows how well that goes.
+        quality, realism = work.assess()
+        shifts = (
+            [(part, without_inference(work.probabilities, part)) for part, _ in work.with_negatives]
+            if population == "unstudied"
+            else []
+        )
+        if new_functions:
+            work.add_further_functions()
+        for part, shift in shifts:
+            shift_to_unstudied(work.probabilities, part, shift, part.data.annotated & new_functions)
+        work.finish()
 
-    # So far each annotated protein is predicted as if it were not, which shows how well that goes.
-    make_consistent(probabilities, data)
-    average_precision = np.full(len(data.terms), np.nan)
-    for part in parts:
-        least, average_precision[part.columns] = _study_held_out(probabilities, part)
-        if boundary == "f1":
-            _call(calls, probabilities, part, least, np.ones(len(calls), bool))
-    _settle_calls(calls, data, parts)
-    quality, expected_precision = assess(data, parts, probabilities, calls, average_precision)
-
-    if new_functions:
-        revised = [(part, model) for part, model in zip(parts, models, strict=True) if not part.background]
-        limits = [revise_annotated(probabilities, part, model, seed) for part, model in revised]
-        make_consistent(probabilities, data)
-        if boundary == "f1":
-            for (part, _), least in zip(revised, limits, strict=True):
-                _call(calls, probabilities, part, least, part.data.annotated)
-            calls[data.labels.nonzero()] = False
-            _settle_calls(calls, data, parts)
-    probabilities[data.labels.nonzero()] = 1
-    calls[(data.labels + data.stated).nonzero()] = False
-
-    fitted = tuple(zip(parts, models, strict=True))
-    has_evidence = {aspect: np.zeros(len(calls), bool) for aspect in data.annotated_in}
+    first = [(part, ~data.annotated_in[part.aspect]) for part in work.parts]
+    further = [(part, part.data.annotated) for part, _ in work.with_negatives if new_functions]
+    precisions: list[float | None] = [None, None]
+    if realism is not None and not data.provenance.get("circular") and not rests_on_inference(data):
+        answers = work.probabilities, work.calls
+        precisions = [
+            precision_of(*answers, first, realism),
+            precision_of(*answers, further, np.ones_like(realism)),
+        ]
+    unreached = {aspect: np.zeros(len(data.proteins), bool) for aspect in data.annotated_in}
     return Prediction(
         data=data,
         method=method if isinstance(method, str) else getattr(method, "__name__", "custom"),
+        population=population,
         boundary=boundary,
         seed=seed,
-        probabilities=probabilities,
-        calls=calls,
-        has_evidence=has_evidence | {part.aspect: reached_by_labels(part) for part in parts},
-        expected_precision=expected_precision,
+        probabilities=work.probabilities,
+        calls=work.calls,
+        has_evidence=unreached
+        | {part.aspect: work.reached[number] for number, part in enumerate(work.parts)},
+        expected_precision=precisions[0],
+        further_precision=precisions[1],
+        at_chance=tuple(dict.fromkeys(part.aspect for part in work.at_chance)),
         quality=quality,
-        network_weights=_learned("network_weights", data.networks, fitted),
-        evidence_weights=_learned("evidence_weights", data.evidence, fitted),
-        models=fitted,
+        network_weights=_learned("network_weights", data.networks, work.models),
+        evidence_weights=_learned("evidence_weights", data.evidence, work.models),
+        models=work.models,
     )
+
+
+class _Work:
+    """The n × K probabilities and calls, which each step revises in place."""
+
+    def __init__(self, data: Dataset, fit: Method, boundary: str, seed: int, scores: Floats | None) -> None:
+        self.data, self.by_f1 = data, boundary == "f1"
+        self.parts = [part for part in data.parts() if part.data.annotated.any()]
+        self.probabilities, self.calls = (
+            np.zeros(data.labels.shape, np.float32),
+            np.zeros(data.labels.shape, bool),
+        )
+        self.models = tuple(
+            (part, _estimate(fit, part, boundary, seed, self.probabilities, self.calls, scores))
+            for part in self.parts
+        )
+        self.with_negatives = [(part, model) for part, model in self.models if not part.background]
+        self.reached = [reached_by_labels(part) for part in self.parts]
+        make_consistent(self.probabilities, data)
+        # A null is there to show what guessing achieves, so it keeps its calls.
+        self.judged = [part for part, model in self.models if not getattr(model, "is_null", False)]
+        self.at_chance = [part for part in self.judged if not beats_chance(self.probabilities, part)]
+
+    def assess(self) -> tuple[HeldOutQuality, Floats | None]:
+        average_precision = np.full(len(self.data.terms), np.nan)
+        for part in self.parts:
+            least, average_precision[part.columns] = study_held_out(self.probabilities, part)
+            if self.by_f1:
+                call(self.calls, self.probabilities, part, least, np.ones(len(self.calls), bool))
+        self._settle_calls()
+        return assess(self.data, self.parts, self.probabilities, self.calls, average_precision)
+
+    def add_further_functions(self) -> None:
+        for part, model in self.with_negatives:
+            revise_annotated(self.probabilities, part, model)
+        make_consistent(self.probabilities, self.data)
+        self.probabilities[self.data.labels.nonzero()] = 0
+        for part, _ in self.with_negatives if self.by_f1 else ():
+            least = further_boundaries(self.probabilities, part)
+            call(self.calls, self.probabilities, part, least, part.data.annotated)
+
+    def finish(self) -> None:
+        make_consistent(self.probabilities, self.data)
+        self._settle_calls()
+        self.probabilities[self.data.labels.nonzero()] = 1
+        self.calls[(self.data.labels + self.data.stated).nonzero()] = False
+
+    def _settle_calls(self) -> None:
+        make_consistent(self.calls, self.data)
+        for part, reached in zip(self.parts, self.reached, strict=True):
+            self.calls[np.ix_(~reached | self.data.dubious, part.columns)] = False
+        for part in self.judged if self.by_f1 else ():
+            drop_uninformative(self.calls, self.probabilities, part, self.data.base_rates)
+        for part in self.at_chance:
+            self.calls[:, part.columns] = False
 
 
 def check_boundary(boundary: str) -> None:
@@ -119,7 +177,11 @@ def check_seed(seed: int) -> None:
         raise InputError(f"the seed must be 0 or more, not {seed}")
 
 
-def _check(data: Dataset, boundary: str, seed: int) -> None:
+def _check(data: Dataset, population: str, boundary: str, seed: int) -> None:
+    if not isinstance(data, Dataset):
+        raise InputError(f"data must be a Dataset, as lnpc.load gives, not {type(data).__name__}")
+    if population not in POPULATIONS:
+        raise InputError(f"there is no population {population!r}; choose from {', '.join(POPULATIONS)}")
     check_boundary(boundary)
     check_seed(seed)
     if not data.labels.nnz:
@@ -145,36 +207,12 @@ def _estimate(
             lambda rows: expit(scores[rows], out=scores[rows]), blocks(len(scores), 1024), "Calibrating"
         )
     else:
-        if not getattr(model, "is_held_out", False):  # a null never sees a protein's own labels
+        if not getattr(model, "is_null", False):  # a null never sees a protein's own labels
             hold_out(fit, data, seed, scores).apply(scores, ~data.annotated)
         calibrate(scores, data, reached_by_labels(part))
     if not isinstance(columns, slice):
         probabilities[:, columns] = scores
     return model
-
-
-def _study_held_out(probabilities: Floats, part: Part) -> Floats:
-    """Each term's F1 boundary and its average precision."""
-
-    def study(terms: slice) -> Floats:
-        block = np.ascontiguousarray(probabilities[:, as_slice(part.columns[terms])])
-        tally = boundaries.tally_from_top(block, part.data.label_block(terms), part.data.annotated[:, None])
-        return np.stack([boundaries.best_f1_boundaries(tally), average_precisions(tally)])
-
-    return np.hstack(in_parallel(study, blocks(len(part.columns)), "Choosing boundaries"))
-
-
-def _call(calls: Mask, probabilities: Floats, part: Part, least: Floats, chosen: Mask) -> None:
-    columns, least = as_slice(part.columns), least.astype(np.float32)
-    for rows in blocks(len(calls), 1024):
-        passed = probabilities[rows, columns] >= least
-        calls[rows, columns] = np.where(chosen[rows, None], passed, calls[rows, columns])
-
-
-def _settle_calls(calls: Mask, data: Dataset, parts: Sequence[Part]) -> None:
-    make_consistent(calls, data)
-    for part in parts:
-        calls[np.ix_(~reached_by_labels(part), part.columns)] = False
 
 
 def _learned(attribute: str, names: Iterable[str], models: Sequence[tuple[Part, Model]]) -> dict[str, float]:

@@ -23,6 +23,7 @@ class Prediction:
 
     data: Dataset
     method: str
+    population: str
     boundary: str
     seed: int
     probabilities: Floats
@@ -33,6 +34,10 @@ class Prediction:
     """For each aspect, the proteins that another protein's label can reach through some evidence."""
     expected_precision: float | None
     """The share of the calls for unannotated proteins that should be right; None if it is unknown."""
+    further_precision: float | None
+    """Likewise, of the calls of further functions for annotated proteins."""
+    at_chance: tuple[str, ...]
+    """The aspects in which held-out proteins were predicted no better than by chance. They have no calls."""
     quality: HeldOutQuality
     network_weights: Mapping[str, float]
     """Each network's share, summing to 1. Only the ensemble learns them."""

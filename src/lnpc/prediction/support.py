@@ -6,7 +6,7 @@ import numpy as np
 
 from lnpc.base.arrays import Floats, Ints
 from lnpc.base.threads import blocks, in_parallel
-from lnpc.linalg.picking import NONE, first_marked
+from lnpc.linalg.picking import NONE, entries, first_marked
 from lnpc.linalg.rows import reciprocal
 from lnpc.prediction.influence import Influence
 
@@ -46,6 +46,11 @@ def support(influence: Influence, rows: Ints, terms: Ints, count: int) -> Suppor
     back = np.argsort(by_term)
     named, named_shares, total = (np.concatenate(piece)[back] for piece in zip(*pieces, strict=True))
     kinds = _kind_shares(influence, rows, named[:, :CONTRIBUTORS], named_shares[:, :CONTRIBUTORS])
+    for number, shares_of_pairs in influence.optional_shares.items():
+        own = entries(shares_of_pairs, rows, terms)
+        kinds *= 1 - own[:, None]
+        kinds[:, number] = own
+    kinds *= reciprocal(kinds.sum(axis=1, keepdims=True))
     return Support(named[:, :count], named_shares[:, :count], total, kinds)
 
 

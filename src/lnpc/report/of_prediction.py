@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lnpc.calibration.quality import FEW_LINKS, HeldOutQuality
+from lnpc.calibration.quality import HeldOutQuality
+from lnpc.core.folds import FEW_LINKS
 from lnpc.evaluation.measures import range_names
 from lnpc.prediction.answers import Answers
 from lnpc.prediction.result import Prediction

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lnpc.base.wording import many
-from lnpc.calibration import BOUNDARIES
+from lnpc.calibration import BOUNDARIES, POPULATIONS
 from lnpc.core.dataset import Dataset
 from lnpc.io.species import species
 from lnpc.methods import METHODS
@@ -113,7 +113,7 @@ def _sentences(data: Dataset, record: Mapping[str, Any]) -> Iterator[str]:
     else:
         yield f"Functions were predicted for {proteins} with {tool}. Its method was {methods}."
         yield f"It learned {terms} from {many(int(data.annotated.sum()), 'annotated protein')}."
-        yield "Probabilities were calibrated on held-out proteins."
+        yield f"Probabilities were calibrated on held-out proteins, as {POPULATIONS[record['population']]}."
         yield f"The boundary for a call was {BOUNDARIES[record['boundary']]}."
     weights = record.get("evidence_weights") or dict.fromkeys(data.evidence, 1)
     yield f"The kinds of evidence used were: {', '.join(name for name in weights if weights[name])}."

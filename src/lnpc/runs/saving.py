@@ -13,6 +13,7 @@ import polars as pl
 from lnpc.base import progress
 from lnpc.base.files import plain
 from lnpc.base.threads import require_polars
+from lnpc.calibration.population import rests_on_inference
 from lnpc.io.writing import unmatched_table, write_tsv
 from lnpc.runs import stored
 from lnpc.runs.exports import exports_named
@@ -112,7 +113,11 @@ def prediction_record(
         "boundary": prediction.boundary,
         "seed": prediction.seed,
         "options": options,
+        "population": prediction.population,
         "expected_precision": prediction.expected_precision,
+        "further_precision": prediction.further_precision,
+        "at_chance": prediction.at_chance,
+        "rests_on_inference": rests_on_inference(prediction.data),
         "evidence": {name: type(kind).__name__ for name, kind in prediction.data.evidence.items()},
         "evidence_weights": prediction.evidence_weights,
         "networks": list(data.networks),

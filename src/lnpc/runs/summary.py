@@ -16,9 +16,9 @@ def summarize(data: Dataset, run: Run) -> list[str]:
     record = run.record
     said = trust(record)
     return [
+        *said.warnings,
         *describe(data),
         "",
-        *said.warnings,
         *_predicted(record, len(data.annotated_in)),
         *said.sentences,
         *said.caveats,

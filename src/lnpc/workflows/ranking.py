@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 from scipy import sparse
-from scipy.special import stdtr
 
 from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints
 from lnpc.base.errors import InputError
 from lnpc.base.threads import require_polars
+from lnpc.calibration.quality import p_above_zero
 from lnpc.core.dataset import GENE_LIST, Dataset
+from lnpc.core.folds import deal, held_together
 from lnpc.evaluation.by_term import ranking_quality
 from lnpc.io.genes import match_genes
 from lnpc.linalg.picking import NONE, strongest
@@ -161,7 +162,9 @@ def _cross_validate(
     if not folds or len(rows) < LEAST_TO_TEST:
         return pl.DataFrame(schema=schema), pl.Series([None] * len(rows), dtype=pl.Int64), None
     measures, ranks = [], np.empty((2, len(rows)))
-    for hidden, scores in _trials(data, rows, method, min(folds, len(rows)), seed):
+    folds = min(folds, len(rows))
+    groups = held_together(gene_list(data, rows), folds)
+    for hidden, scores in _trials(data, rows, groups, method, folds, seed):
         for own, column in zip(ranks, scores.T, strict=True):
             own[hidden] = _places(column[rows[hidden]], np.delete(column, rows))
         truth = np.zeros(scores.shape, bool)
@@ -169,14 +172,16 @@ def _cross_validate(
         measures.append(ranking_quality(scores, sparse.csr_array(truth)))
     columns = [name, NULL], *np.mean(measures, axis=0), (ranks <= FIRST).mean(axis=1)
     metrics = pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)
-    return metrics, pl.Series(np.ceil(ranks[0]).astype(np.int64)), _p_value(np.log(ranks[1] / ranks[0]))
+    place = np.unique(groups[rows], return_inverse=True)[1]  # look-alikes count once
+    gains = np.bincount(place, np.log(ranks[1] / ranks[0])) / np.bincount(place)
+    return metrics, pl.Series(np.ceil(ranks[0]).astype(np.int64)), p_above_zero(gains)
 
 
 def _trials(
-    data: Dataset, rows: Ints, method: str | Method, folds: int, seed: int
+    data: Dataset, rows: Ints, groups: Ints, method: str | Method, folds: int, seed: int
 ) -> Iterator[tuple[Any, Floats]]:
     """For each fold, the genes that hide in the background, and n × 2 scores: the method's, the null's."""
-    fold_of = np.random.default_rng(seed).permutation(len(rows)) % folds
+    fold_of = deal(groups, data.mask_of(rows), folds, np.random.default_rng(seed))[rows]
     with progress.step("Testing the list", folds) as advance:
         for fold in range(folds):
             result = predict(gene_list(data, rows[fold_of != fold]), method, seed=seed)
@@ -191,9 +196,3 @@ def _places(scores: Floats, background: Floats) -> Floats:
     """The rank that each score would have among the background; the middle one where they tie."""
     descending = np.sort(-background)
     return 1 + (descending.searchsorted(-scores, "left") + descending.searchsorted(-scores, "right")) / 2
-
-
-def _p_value(gains: Floats) -> float:
-    """A one-sided t test that the mean gain is above zero."""
-    error = gains.std(ddof=1) / np.sqrt(len(gains))
-    return float(stdtr(len(gains) - 1, -gains.mean() / max(error, 1e-9)))

@@ -11,6 +11,7 @@ from lnpc.base.arrays import Ints, Mask, Sparse, packed, unpacked
 from lnpc.evidence.network.fitted import FittedNetworks
 from lnpc.evidence.network.graph import Graph
 from lnpc.evidence.network.profiles import Profiles
+from lnpc.evidence.network.twins import twins
 from lnpc.evidence.protocol import Evidence, Training
 
 THIN = 0.5  # links to a typical partner
@@ -48,6 +49,10 @@ class Networks(Evidence):
     @cached_property
     def factor(self) -> Sparse:
         return Profiles(self.graph.adjacency).factor
+
+    @cached_property
+    def look_alikes(self) -> Ints:
+        return twins(self.graph.adjacency)
 
     def informs(self, sources: Mask) -> Mask:
         components = self.graph.components

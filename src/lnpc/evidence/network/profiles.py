@@ -7,9 +7,10 @@ from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.neighbours import gram_summary
 from lnpc.linalg.products import multiply
-from lnpc.linalg.rows import reciprocal, unit_rows
+from lnpc.linalg.rows import reciprocal, scale_rows, unit_rows
 
 NEAREST = 32  # neighbours by profile that get a vote; further ones add nothing
+SMALL_NETWORK = 500  # proteins; about one experiment
 HUB_DAMPING = -0.25  # a shared hub says less than a shared partner with few links
 
 
@@ -46,7 +47,21 @@ class Kernel:
 
 
 def profiles_of(graph: Graph) -> list[Profiles]:
-    return [Profiles(network) for network in graph.networks.values()]
+    """Those of each network. The widest also takes the links that would say little in a network of their own.
+
+    A new bait's preys are already explained by their other links, so only within that network can they
+    pass their functions on. That holds for a small network, and for any protein that the widest lacks.
+    """
+    profiles = [Profiles(network) for network in graph.networks.values()]
+    widest = max(range(len(profiles)), key=lambda number: profiles[number].linked.sum())
+    main = profiles[widest]
+    links, small = main.links, min(SMALL_NETWORK, main.linked.sum() // 5)
+    for other in profiles:
+        missing = scale_rows(other.links, 1.0 * (~main.linked | (other.linked.sum() <= small)))
+        links = links.maximum(missing).maximum(missing.T)
+    if len(profiles) > 1:
+        profiles[widest] = Profiles(links)
+    return profiles
 
 
 def kernels_of(graph: Graph) -> list[Kernel]:

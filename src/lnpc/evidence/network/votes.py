@@ -3,9 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Floats, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.evidence.protocol import VOTE_PRIOR, NamedFeatures, Training, enrichment
+from lnpc.linalg.groups import between_groups, in_company
 from lnpc.linalg.products import multiply
+from lnpc.linalg.rows import row_numbers, scale_rows
 
 PARTNER_PRIOR, SHARER_PRIOR = 0.5, 0.1  # the weight of the base rate: half a link, a tenth of a profile
 
@@ -16,12 +18,13 @@ class Votes:
     def __init__(self, links: Sparse, nearest: Sparse, profiles: Sparse, training: Training) -> None:
         voters = training.annotated.astype(np.float32)[:, None]
         strengths = links.sum(axis=1)
+        links, nearest = between_groups(links, training.groups), between_groups(nearest, training.groups)
         self._links, self._nearest, self._profiles = links, nearest, profiles
         self._confident = links.power(3)
         self._confident.data /= self._confident.data.mean() if links.nnz else 1
         self._damped = links @ sparse.diags_array((strengths + 1) ** -0.5, format="csr")
         self._spread = profiles.T.tocsr()
-        self._self_similarity = profiles.power(2).sum(axis=1)[:, None]
+        self._within_groups = _within_groups(profiles, training.groups)
         self._partners, self._closest = links @ voters, nearest @ voters
         self._sharers = self._shared(voters)
         self._of_proteins = {
@@ -49,6 +52,17 @@ class Votes:
         return NamedFeatures(of_pairs, self._of_proteins)
 
     def _shared(self, labels: Floats) -> Floats:
-        """K₁ times the labels, without its diagonal."""
+        """K₁ times the labels, without each protein's own group."""
         everyone = multiply(self._profiles, multiply(self._spread, labels))
-        return np.maximum(everyone - self._self_similarity * labels, 0)
+        return np.maximum(everyone - multiply(self._within_groups, labels), 0)
+
+
+def _within_groups(profiles: Sparse, groups: Ints) -> Sparse:
+    """The entries of K₁ within groups. Each group gets columns of its own, so that no others are computed."""
+    alone = ~in_company(groups)
+    company = scale_rows(profiles, 1.0 - alone)
+    company.eliminate_zeros()
+    keys = groups[row_numbers(company)].astype(np.int64) * profiles.shape[1] + company.indices
+    columns = np.unique(keys, return_inverse=True)[1]
+    own = sparse.csr_array((company.data, columns, company.indptr), (len(groups), len(keys) + 1))
+    return own @ own.T.tocsr() + sparse.diags_array(profiles.power(2).sum(axis=1) * alone, format="csr")

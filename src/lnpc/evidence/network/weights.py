@@ -8,11 +8,14 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Sparse
 from lnpc.base.threads import blocks
 from lnpc.evidence.network.profiles import Profiles
-from lnpc.evidence.protocol import Training
+from lnpc.evidence.protocol import Training, sample_of, term_scales
 from lnpc.linalg.products import multiply
 
 SAMPLE = 3000  # proteins on which the networks are compared
-DOUBT = 20  # labelled proteins' worth of belief that all networks are equally good
+# A network's weight is learned from the labelled proteins that it links. With this many, the learned
+# weight counts as much as the belief that a network which the user chose to give is as good as the best.
+DOUBT = 200
+DOUBT_SHARE, LEAST_DOUBT = 0.1, 10
 
 
 def learn_weights(networks: Sequence[Profiles], training: Training) -> Floats:
@@ -23,18 +26,21 @@ def learn_weights(networks: Sequence[Profiles], training: Training) -> Floats:
         return equal
     from scipy.optimize import nnls
 
-    labelled = np.diff(training.labels.indptr) > 0
-    rows = np.random.default_rng(training.seed).permutation(np.flatnonzero(training.annotated))
-    rows = rows[np.argsort(~labelled[rows], kind="stable")[:SAMPLE]]  # a gene list before its background
-    labels = training.labels[rows] @ sparse.diags_array((training.labels.sum(axis=0) + 5.0) ** -0.25)
-    kernels = np.stack([_centred_gram(p.factor[rows]) for p in networks])
+    rows = sample_of(training, SAMPLE)
+    labels = training.labels[rows] @ sparse.diags_array(term_scales(training.labels, training.annotated))
+    kernels = np.stack([_centred_gram(network.factor[rows]) for network in networks])
     products = (kernels @ kernels.T).astype(np.float64)
     if not products.any():
         return equal
     root = np.linalg.cholesky(products + 1e-4 * products.trace() * np.eye(count))
-    weights = nnls(root.T, np.linalg.solve(root, kernels @ _centred_gram(labels.tocsr())))[0]
-    belief = labelled.sum() / (labelled.sum() + DOUBT) if weights.any() else 0
-    return belief * weights / (weights.sum() or 1) + (1 - belief) * equal
+    learned = nnls(root.T, np.linalg.solve(root, kernels @ _centred_gram(labels.tocsr())))[0]
+    labelled = np.diff(training.labels.indptr) > 0
+    seen = np.array([np.count_nonzero(labelled & network.linked) for network in networks])
+    # A gene list has few labelled proteins in any network, and must still be able to choose among them.
+    doubt = min(DOUBT, DOUBT_SHARE * seen.max() + LEAST_DOUBT)
+    belief = seen**2 / (seen**2 + doubt**2) * learned.any()
+    weights = belief * learned / (learned.max() or 1) + 1 - belief
+    return weights / weights.sum()
 
 
 def _centred_gram(factor: Sparse) -> Floats:

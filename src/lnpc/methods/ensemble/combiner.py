@@ -1,23 +1,29 @@
 """The combiner: one small network, shared by all terms, from many kinds of evidence to log-odds."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.threads import BLOCK, blocks, in_parallel
+from lnpc.core.folds import deal
 from lnpc.evidence import NamedFeatures
-from lnpc.linalg.perceptron import Perceptron
+from lnpc.linalg.jit import kernel
+from lnpc.linalg.perceptron import Batches, Perceptron
 from lnpc.linalg.products import as_block, new_block
 
-FOLDS = 3
+FOLDS, NETWORKS = 3, 6  # the mean of several networks owes less to where each started
+LEAST_PLAUSIBILITY = 0.003  # so that some of the least likely negatives are drawn too
+MOST_INDEPENDENT = 200_000  # examples; more steady the fit, but tell it little that is new
 LEAST_TERMS, MOST_PAIRS = 256, 30_000_000  # that examples are drawn from
-POSITIVE_EXAMPLES, NEGATIVE_EXAMPLES = 100_000, 250_000
+POSITIVE_EXAMPLES, NEGATIVE_EXAMPLES = 200_000, 600_000
 # With little to learn from, these keep the first estimate as it is. A protein's pairs are far from
 # independent, so few proteins need a penalty of their own however many terms they have.
-PAIR_PENALTY, PROTEIN_PENALTY = 6.0, 200.0
+PAIR_PENALTY, PROTEIN_PENALTY = 12.0, 200.0
+GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly between 0 and 1
 ROWS_AT_ONCE = 1024  # so that their features stay in the processor's cache
 
 
@@ -46,84 +52,106 @@ class Inputs:
         return cells, of_proteins, as_block(np.stack(self.of_terms))
 
 
+class Examples(NamedTuple):
+    """Pairs to learn from."""
+
+    inputs: Callable[[Ints], Inputs]
+    """The features for any block of terms."""
+    truth: Sparse
+    """Terms × rows: the pairs to predict."""
+    rows: Mask
+    """The rows to learn from."""
+    settled: Sparse | None = None
+    """Terms × rows: pairs to leave out."""
+
+
 class Combiner:
-    """Trained over folds of proteins, so that no protein is judged by a network that saw its labels.
+    """Networks that are trained over folds of proteins, so that each has some that never saw its labels.
+
+    Nothing here depends on a seed: the folds and the sample are systematic, and the networks start alike.
 
     Args:
-        inputs: the features for any block of terms.
-        truth: terms × rows, the pairs to predict.
-        training: the rows to learn from. The others get the mean of all the folds' networks.
-        settled: terms × rows, pairs to leave out.
+        sources: one or more views of the same rows and terms.
+        groups: rows that share a number share a fold.
     """
 
-    def __init__(
-        self,
-        inputs: Callable[[Ints], Inputs],
-        truth: Sparse,
-        training: Mask,
-        seed: int,
-        settled: Sparse | None = None,
-    ) -> None:
-        random = np.random.default_rng(seed)
-        self._folds = np.full(len(training), -1)
-        self._folds[random.permutation(np.flatnonzero(training))] = np.arange(training.sum()) % FOLDS
-        terms = np.sort(random.permutation(truth.shape[0])[: max(LEAST_TERMS, MOST_PAIRS // len(training))])
-        rows, *examples = _draw_examples(inputs, truth, training, settled, terms, random)
-        self._networks = []
-        with progress.step("Training the combiner", FOLDS) as advance:
-            for fold in range(FOLDS):
-                features, targets, offsets = (array[self._folds[rows] != fold] for array in examples)
-                penalty = PAIR_PENALTY / (len(targets) + 1) + PROTEIN_PENALTY / (training.sum() + 1) ** 2
-                self._networks.append(Perceptron(features, targets, offsets, float(penalty), seed + fold))
-                advance()
+    def __init__(self, sources: Sequence[Examples], groups: Ints) -> None:
+        training = np.any([source.rows for source in sources], axis=0)
+        self._folds = deal(groups, training, FOLDS)
+        rows, *examples = _draw_examples(sources)
+        batches = Batches(examples[0], examples[1], examples[2], self._folds[rows])
+        proteins = len(np.unique(groups[training]))
+        penalty = (
+            PAIR_PENALTY / (min(len(rows), MOST_INDEPENDENT) + 1) + PROTEIN_PENALTY / (proteins + 1) ** 2
+        )
 
-    def log_odds(self, inputs: Inputs) -> Floats:
+        def train(number: int) -> Perceptron:
+            return Perceptron(batches, number % FOLDS, penalty, number)
+
+        self._networks = in_parallel(train, range(NETWORKS), "Training the combiner")
+
+    def log_odds(self, inputs: Inputs, *, held_out: bool) -> Floats:
+        """The mean of all the networks; or, if `held_out`, of those that did not learn from each row."""
         total = new_block(len(self._folds))
         result = total[:, : inputs.log_odds.shape[1]]
         result[:] = inputs.log_odds
         for rows in blocks(len(total), ROWS_AT_ONCE):
             features, folds = inputs.as_blocks(rows), self._folds[rows]
-            for fold, network in enumerate(self._networks):
-                network.add_to(total[rows], np.flatnonzero(folds == fold), 1.0, *features)
-                network.add_to(total[rows], np.flatnonzero(folds < 0), 1 / FOLDS, *features)
+            apart = held_out & (folds >= 0)
+            for number, network in enumerate(self._networks):
+                own = np.flatnonzero(apart & (folds == number % FOLDS))
+                network.add_to(total[rows], own, FOLDS / NETWORKS, *features)
+                network.add_to(total[rows], np.flatnonzero(~apart), 1 / NETWORKS, *features)
         return result
 
+    def corrections(self, features: Floats) -> Floats:
+        """What all the networks add to the first estimate, for the pairs of `Inputs.at`."""
+        return np.mean([network(features) for network in self._networks], axis=0)
 
-def _draw_examples(
-    inputs: Callable[[Ints], Inputs],
-    truth: Sparse,
-    training: Mask,
-    settled: Sparse | None,
-    terms: Ints,
-    random: np.random.Generator,
-) -> list[np.ndarray]:
+
+def _draw_examples(sources: Sequence[Examples]) -> list[np.ndarray]:
     """The rows, features, targets and offsets of a sample of pairs.
 
     Rare terms and plausible negatives are drawn more often, since they teach most. The offset is the
     first estimate plus the log of the ratio of a pair's two chances of being drawn, which undoes the bias.
     """
-    sizes, count = truth[terms] @ training.astype(float) + 1, training.sum() + 1
-    emphasis = sizes**-0.5
-    floors = sizes / count + 0.003
-    positive_rates = np.minimum(1, emphasis * POSITIVE_EXAMPLES / (emphasis @ sizes))
-    negative_scales = emphasis * NEGATIVE_EXAMPLES / (emphasis @ (sizes + floors * count))
+    all_sizes = np.mean([source.truth @ source.rows.astype(float) for source in sources], axis=0) + 1
+    count, wanted = sources[0].rows.sum() + 1, max(LEAST_TERMS, MOST_PAIRS // len(sources[0].rows))
+    steps = np.linspace(0, len(all_sizes), min(wanted, len(all_sizes)), endpoint=False).astype(int)
+    terms = np.sort(np.argsort(all_sizes, kind="stable")[steps])
+    sizes = all_sizes[terms]
+    emphasis, floors = sizes**-0.5, sizes / count + LEAST_PLAUSIBILITY
+    positive_rates = np.minimum(1, emphasis * POSITIVE_EXAMPLES / len(sources) / (emphasis @ sizes))
+    negative_scales = emphasis * NEGATIVE_EXAMPLES / len(sources) / (emphasis @ (sizes + floors * count))
 
-    def draw(task: tuple[slice, np.random.Generator]) -> list[np.ndarray]:
-        block, random = task
-        found = inputs(terms[block])
-        targets = truth[terms[block]].T.toarray(order="C")
-        if_negative = np.minimum(
-            positive_rates[block], negative_scales[block] * (expit(found.log_odds) + floors[block])
+    def draw(task: tuple[Examples, slice]) -> list[np.ndarray]:
+        source, block = task
+        found = source.inputs(terms[block])
+        targets = source.truth[terms[block]].T.toarray(order="C")
+        rate, scale, floor = (
+            values[block].astype("f4") for values in (positive_rates, negative_scales, floors)
         )
-        chances = np.where(targets, positive_rates[block], if_negative) * training[:, None]
-        if settled is not None:
-            chances[settled[terms[block]].T.nonzero()] = 0
-        pairs = np.nonzero(random.random(chances.shape, np.float32) < chances)
-        offsets = found.log_odds[pairs] + np.log(positive_rates[block][pairs[1]] / if_negative[pairs])
+        if_negative = np.minimum(rate, scale * (expit(found.log_odds) + floor))
+        chances = np.where(targets, rate, if_negative) * source.rows[:, None]
+        if source.settled is not None:
+            chances[source.settled[terms[block]].T.nonzero()] = 0
+        pairs = _systematic_sample(chances)
+        offsets = found.log_odds[pairs] + np.log(rate[pairs[1]] / if_negative[pairs])
         return [pairs[0], found.at(*pairs), targets[pairs].astype(np.float32), offsets.astype(np.float32)]
 
-    term_blocks = blocks(len(terms))
-    pieces = in_parallel(
-        draw, zip(term_blocks, random.spawn(len(term_blocks)), strict=True), "Drawing examples"
-    )
+    pieces = in_parallel(draw, product(sources, blocks(len(terms))), "Drawing examples")
     return [np.concatenate(arrays) for arrays in zip(*pieces, strict=True)]
+
+
+@kernel
+def _systematic_sample(chances: Floats) -> tuple[Ints, Ints]:
+    """The cells at which a column's running total passes a whole number: steadier than a random draw."""
+    totals = (np.arange(chances.shape[1]) * GOLDEN % 1).astype(np.float32)
+    drawn = np.empty(chances.shape, np.bool_)
+    for row in range(len(chances)):
+        for column in range(len(totals)):
+            total = totals[column] + chances[row, column]
+            drawn[row, column] = total >= 1
+            totals[column] = total - np.float32(total >= 1)
+    rows, columns = np.nonzero(drawn)
+    return rows, columns

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Ints, Sparse
+from lnpc.base.arrays import Ints, Sparse, packed
 from lnpc.core.dataset import Dataset
 
 
@@ -15,6 +15,9 @@ def stored(model: Any) -> dict[str, Any]:
     arrays = {
         "evidence_weights": np.array([model.evidence_weights.get(name, 0) for name in model.data.evidence])
     }
+    for number, name in enumerate(model.data.evidence):
+        if name in model.optional_shares:
+            arrays |= packed(f"share{number}", model.optional_shares[name])
     if (strongest := model.strongest) is None:
         return arrays | {"network_weights": np.array(list(model.network_weights.values()))}
     return arrays | {"starts": strongest.indptr, "sources": strongest.indices, "weights": strongest.data}
@@ -25,10 +28,10 @@ def influence_on(arrays: Mapping[str, Any], data: Dataset, rows: Ints) -> Sparse
     size = len(data.proteins)
     if "weights" in arrays:
         return sparse.csr_array((arrays["weights"], arrays["sources"], arrays["starts"]), (size, size))[rows]
-    return _solved(arrays["network_weights"], data, np.asarray(rows))
+    return _solved(arrays, data, np.asarray(rows))
 
 
-def _solved(network_weights: Any, data: Dataset, rows: Ints) -> Sparse:
+def _solved(arrays: Mapping[str, Any], data: Dataset, rows: Ints) -> Sparse:
     from lnpc.base.threads import blocks, in_parallel
     from lnpc.linalg.cg import solve
     from lnpc.linalg.neighbours import strongest_entries
@@ -36,7 +39,7 @@ def _solved(network_weights: Any, data: Dataset, rows: Ints) -> Sparse:
     from lnpc.methods.ensemble.mixture import Mixture
     from lnpc.methods.ensemble.ridge import SPARSE_TOLERANCE, STRONGEST, sparse_system
 
-    factor = Mixture(data, 0, network_weights).factor
+    factor = Mixture(data, arrays).factor
     known = sparse.diags_array(data.annotated, dtype=np.float32, format="csr") @ factor
     system = sparse_system(known)
 

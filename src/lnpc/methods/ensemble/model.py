@@ -2,43 +2,55 @@
 with weights that are learned instead of fixed. Its scores are log-odds.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
+from scipy import sparse
+from scipy.special import logit
 
-from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Mask, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
-from lnpc.core.hiding import Block, Thinned
-from lnpc.evidence.protocol import NamedFeatures, enrichment
-from lnpc.linalg.products import multiply
-from lnpc.methods.ensemble.combiner import Combiner, Inputs
-from lnpc.methods.ensemble.correlation import Correlation
+from lnpc.core.thinning import Block, Thinned
+from lnpc.methods.ensemble.combiner import Combiner, Examples
 from lnpc.methods.ensemble.mixture import Mixture
 from lnpc.methods.ensemble.own_labels import weigh_own_labels
 from lnpc.methods.ensemble.ridge import exact_ridge, sparse_ridge, suits_exact
+from lnpc.methods.ensemble.sources import Found, Sources
 
+UNUSUAL = 0.01  # the share of the annotated proteins that is too few to learn from
+LIKELY = 0.03  # pairs below this are seldom asked about
 SPARSE_NOTE = "For a job of this size the ensemble used its sparse kernel, which is slightly less accurate."
 
 
 @dataclass(frozen=True)
 class Ensemble:
     data: Dataset
-    seed: int
     held_out_log_odds: Floats
-    network_weights: Mapping[str, float]
-    evidence_weights: Mapping[str, float]
-    neighbours: Sparse
-    strongest: Sparse | None
+    annotated_log_odds: Floats | None = None
+    """The annotated rows again, from all the combiner's networks and all the evidence."""
+    mixture: Mixture | None = None
+    strongest: Sparse | None = None
+    optional_shares: Mapping[str, Sparse] = field(default_factory=dict)
+    """For each kind that is not in the kernel, its share of the case for each likely pair."""
     notes: tuple[str, ...] = ()
+
+    @property
+    def network_weights(self) -> Mapping[str, float]:
+        return self.mixture.sources if self.mixture else {}
+
+    @property
+    def evidence_weights(self) -> Mapping[str, float]:
+        return self.mixture.weights if self.mixture else {}
 
     def score(self, terms: slice) -> Floats:
         return self.held_out_log_odds[:, terms]
 
-    def with_own_labels(self, thinned: Thinned, from_evidence: Block) -> tuple[Block, Block]:
-        return weigh_own_labels(self.data, self.neighbours, thinned, from_evidence, self.seed)
+    def with_own_labels(self, turns: Sequence[Thinned], loss_rates: Floats) -> Block:
+        assert self.mixture and self.annotated_log_odds is not None
+        return weigh_own_labels(self.data, self.mixture, self.annotated_log_odds, turns, loss_rates)
 
 
 def fit(
@@ -48,65 +60,66 @@ def fit(
     exact: bool | None = None,
     without: tuple[Literal["votes", "correlation", "combiner"], ...] = (),
 ) -> Ensemble:
-    """`exact` forces the whole kernel or the sparse one, and `without` leaves parts out, for ablations."""
+    """`exact` forces the whole kernel or the sparse one, and `without` leaves parts out, for ablations.
+
+    The seed is not used: the same data always give the same answer.
+    """
     if not data.annotated.any():
-        return Ensemble(data, seed, np.zeros(data.labels.shape, np.float32), {}, {}, data.adjacency, None)
-    mixture, rates = Mixture(data, seed), data.priors
+        return Ensemble(data, np.zeros(data.labels.shape, np.float32))
+    mixture = Mixture(data)
     exact = suits_exact(data) if exact is None else exact
-    ridge = exact_ridge(data, mixture) if exact else sparse_ridge(data, mixture, seed)
-    scores = ridge.centred_scores
-    of_proteins = mixture.amounts | ridge.of_proteins | _breadth(scores, rates)
-    supporting = None if ridge.strongest is None else ridge.strongest.maximum(0)
-    leading = None if supporting is None else supporting.power(2)
-    correlation = None if "correlation" in without else Correlation(data, scores, rates)
+    ridge = exact_ridge(data, mixture) if exact else sparse_ridge(data, mixture)
+    sources, scores = Sources(data, mixture, ridge, without), ridge.centred_scores
+    examples = Examples(sources.for_training, data.members, data.annotated)
+    combiner = None if "combiner" in without else Combiner([examples], mixture.training.groups)
+    rows = np.flatnonzero(data.annotated)
+    annotated = np.empty((len(rows), len(data.terms)), np.float16)
 
-    def inputs(terms: Ints | slice) -> Inputs:
-        labels, rate = data.label_block(terms), rates[terms]
-        estimate = np.add(scores[:, terms], rate, order="C")
-        of_pairs = {"estimate": estimate, "enrichment": enrichment(estimate, rate)}
-        sources = [NamedFeatures(of_pairs, of_proteins, {"rate": np.log(rate / (1 - rate))})]
-        if "votes" not in without:
-            sources += mixture.features(labels, rate)
-            if supporting is not None and leading is not None:
-                votes = {
-                    "leading support": np.sqrt(multiply(leading, labels)),
-                    "support": enrichment(multiply(supporting, labels), rate),
-                }
-                sources.append(NamedFeatures(votes))
-        if correlation:
-            sources.append(correlation(labels, rate))
-        return Inputs(_log_odds(estimate, rate), sources)
+    trust = _within_experience(mixture, data.annotated)
+    scarce = np.flatnonzero((trust < 1) & ~data.annotated)
 
-    combiner = None if "combiner" in without else Combiner(inputs, data.members, data.annotated, seed)
+    def combine(terms: slice) -> list[Sparse]:
+        found = sources.of(terms)
+        inputs = found.inputs()
+        log_odds = combiner.log_odds(inputs, held_out=False) if combiner else inputs.log_odds
+        shares = [_share(combiner, found, name, log_odds, data.priors[terms]) for name in mixture.optional]
+        annotated[:, terms] = log_odds[rows]
+        if combiner:
+            log_odds[rows] = combiner.log_odds(found.inputs(sources.as_predicted), held_out=True)[rows]
+        prior = logit(data.priors[terms])
+        log_odds[scarce] = prior + trust[scarce, None] * (log_odds[scarce] - prior)
+        scores[:, terms] = log_odds  # nothing reads these terms' centred scores again
+        return shares
 
-    def combine(terms: slice) -> None:
-        # Nothing reads these terms' centred scores again, so the answers take their place.
-        found = inputs(terms)
-        scores[:, terms] = combiner.log_odds(found) if combiner else found.log_odds
-
-    in_parallel(combine, blocks(len(rates)), "Combining the evidence")
+    pieces = zip(*in_parallel(combine, blocks(len(data.terms)), "Combining the evidence"), strict=True)
+    shares = {name: sparse.hstack(own, "csr") for name, own in zip(mixture.optional, pieces, strict=True)}
     notes = () if exact else (SPARSE_NOTE,)
-    learned = mixture.sources, mixture.weights, mixture.neighbours
-    return Ensemble(data, seed, scores, *learned, ridge.strongest, notes)
+    return Ensemble(data, scores, annotated, mixture, ridge.strongest, shares, notes)
 
 
-def _log_odds(estimate: Floats, rates: Floats) -> Floats:
-    """A regression's estimate as log-odds, bent smoothly where it nears or passes 0 and 1."""
+def _within_experience(mixture: Mixture, annotated: Mask) -> Floats:
+    """1, or less for a protein with less evidence than nearly all that the combiner learned from.
 
-    def above_zero(value: Floats, bend: Floats) -> Floats:
-        return np.arcsinh(value / bend) + np.log(bend)  # log(value + √(value² + bend²))
+    It has never seen how often so little evidence misleads, so its answer is drawn toward the base rate.
+    """
+    amounts = sum(
+        (weight * mixture.kinds[name].amount for name, weight in mixture.weights.items()),
+        np.zeros(len(annotated)),
+    )
+    least = np.quantile(amounts[annotated], UNUSUAL, method="lower")
+    return np.sqrt(np.minimum(amounts / least, 1)) if least else np.ones(len(amounts))
 
-    return above_zero(estimate, 0.5 * rates) - above_zero(1 - estimate, 0.25 * (1 - rates))
 
-
-def _breadth(centred_scores: Floats, rates: Floats) -> dict[str, Floats]:
-    """For each protein: how many terms it seems to have, and how distinct its best and all of them are."""
-
-    def measure(rows: slice) -> Floats:
-        scores = centred_scores[rows]
-        expected = np.maximum(scores + rates, 0).sum(axis=1) / rates.sum()
-        spread = np.square(scores).sum(axis=1) / rates.sum()
-        return np.stack([np.log(expected + 0.05), scores.max(axis=1), np.log(spread + 1e-3)])
-
-    measures = np.hstack(in_parallel(measure, blocks(len(centred_scores), 512), "Summing up proteins"))
-    return dict(zip(("expected terms", "best score", "spread"), measures, strict=True))
+def _share(combiner: Combiner | None, found: Found, name: str, log_odds: Floats, rates: Floats) -> Sparse:
+    """How much of each likely pair's lead over the base rate goes when a kind is left out."""
+    lead = log_odds - logit(rates)
+    pairs = np.nonzero(
+        (log_odds > logit(LIKELY)) & (lead > 0) & (found.kinds[name].of_proteins["covered"] > 0)[:, None]
+    )
+    if combiner is None or not len(pairs[0]):
+        return sparse.csr_array(lead.shape, dtype=np.float32)
+    without = found.inputs({name: np.zeros(len(lead), bool)}).at(*pairs)
+    gains = log_odds[pairs] - found.log_odds[pairs] - combiner.corrections(without)
+    shares = sparse.csr_array((np.clip(gains / lead[pairs], 0, 1).round(2), pairs), lead.shape)
+    shares.eliminate_zeros()
+    return shares

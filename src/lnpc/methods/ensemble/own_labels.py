@@ -3,46 +3,56 @@
 Only unlisted pairs are judged, so no count of what is listed can give a pair's answer away.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
 from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.core.dataset import Dataset
-from lnpc.core.hiding import Block, Thinned
 from lnpc.core.hierarchy import Hierarchy
+from lnpc.core.thinning import Block, Thinned
 from lnpc.evidence import NamedFeatures
 from lnpc.linalg.products import multiply
 from lnpc.linalg.rows import scale_rows
-from lnpc.methods.ensemble.combiner import Combiner, Inputs
+from lnpc.methods.ensemble.combiner import Combiner, Examples, Inputs
+from lnpc.methods.ensemble.mixture import Mixture
 
 
 def weigh_own_labels(
-    data: Dataset, links: Sparse, thinned: Thinned, from_evidence: Block, seed: int
-) -> tuple[Block, Block]:
+    data: Dataset, mixture: Mixture, log_odds: Floats, turns: Sequence[Thinned], loss_rates: Floats
+) -> Block:
     """Train a combiner to find the hidden annotations again, from those that were left.
 
-    Returns its probabilities given the labels that were left, and given all of them.
+    `log_odds` are the annotated proteins', as if they had no label. The result is given all their labels.
     """
     rows = np.flatnonzero(data.annotated)
-    links = links[rows][:, rows]
-    earlier = _Known(thinned.known[rows], thinned.hierarchy, links, from_evidence)
-    hidden = (data.labels[rows].T - earlier.members).tocsr()
-    combiner = Combiner(earlier.inputs, hidden, thinned.rows[rows], seed, settled=earlier.members)
-    present = _Known(data.labels[rows], thinned.hierarchy, links, from_evidence)
+    # A look-alike's labels may be used here, since it loses the same ones.
+    neighbours = [mixture.kinds[name].neighbours[rows][:, rows] for name in mixture.weights]
 
-    def given(known: _Known) -> Block:
-        return lambda terms: expit(combiner.log_odds(known.inputs(terms)))
+    def unlisted(terms: Ints | slice) -> Floats:
+        # Bayes' rule: the pair is unlisted, and a true pair is unlisted at the term's loss rate.
+        return np.clip(np.add(log_odds[:, terms], np.log(loss_rates[terms]), order="C"), -16, 14)
 
-    return given(earlier), given(present)
+    def examples(turn: Thinned) -> Examples:
+        earlier = _Known(turn.known[rows], turn.hierarchy, neighbours, unlisted)
+        hidden = (data.labels[rows].T - earlier.members).tocsr()
+        return Examples(earlier.inputs, hidden, turn.rows[rows], earlier.members)
+
+    combiner = Combiner([examples(turn) for turn in turns], mixture.training.groups[rows])
+    present = _Known(data.labels[rows], turns[0].hierarchy, neighbours, unlisted)
+    return lambda terms: expit(combiner.log_odds(present.inputs(terms), held_out=False))
 
 
 class _Known:
     """The evidence in the annotated proteins' labels."""
 
-    def __init__(self, labels: Sparse, hierarchy: Hierarchy, links: Sparse, from_evidence: Block) -> None:
+    def __init__(
+        self, labels: Sparse, hierarchy: Hierarchy, neighbours: Sequence[Sparse], log_odds: Block
+    ) -> None:
         self.members = labels.T.tocsr()
-        self._labels, self._from_evidence, self._links = labels, from_evidence, links
+        self._labels, self._log_odds, self._neighbours = labels, log_odds, neighbours
         self._parents = hierarchy.parents.astype(np.float32)
         self._sizes = labels.sum(axis=0)
         self._rates = (self._sizes + 0.5) / (labels.shape[0] + 1)
@@ -54,20 +64,20 @@ class _Known:
         self._of_proteins = {
             "labels": np.log1p(labels.sum(axis=1)),
             "specific labels": np.log1p(self._specific_counts[:, 0]),
-            "neighbours": np.log1p(links.sum(axis=1)),
+            **{f"neighbours {number}": np.log1p(own.sum(axis=1)) for number, own in enumerate(neighbours)},
         }
 
     def inputs(self, terms: Ints | slice) -> Inputs:
-        chance = np.clip(self._from_evidence(terms), 1e-7, 1 - 1e-6)
         labels, rates = self.members[terms].T.toarray(order="C"), self._rates[terms]
+        votes = {
+            f"vote {number}": np.log1p(multiply(own, labels)) for number, own in enumerate(self._neighbours)
+        }
         sources = [
-            NamedFeatures(
-                {"vote": np.log1p(multiply(self._links, labels))}, self._of_proteins, {"rate": np.log(rates)}
-            ),
+            NamedFeatures(votes, self._of_proteins, {"rate": np.log(rates)}),
             self._co_occurrence(labels, rates),
             self._place_in_hierarchy(terms),
         ]
-        return Inputs(np.log(chance / (1 - chance)), sources)
+        return Inputs(self._log_odds(terms), sources)
 
     def _co_occurrence(self, labels: Floats, rates: Floats) -> NamedFeatures:
         """How often the term goes with each of the protein's terms: on average, and at best."""

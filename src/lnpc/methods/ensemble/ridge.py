@@ -1,10 +1,12 @@
 """Kernel ridge regression of the labels on all the evidence: the ensemble's first estimate.
 
 Either way of computing it gives protein i the estimate p + Σⱼ hᵢⱼ(yⱼ − p) over the annotated proteins
-j ≠ i, where p is the term's base rate.
+j outside its group, where p is the term's base rate.
 """
 
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,17 +16,18 @@ from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.threads import BLOCK, blocks, in_parallel
 from lnpc.core import capacity
 from lnpc.core.dataset import Dataset
-from lnpc.core.hiding import INNER_FOLDS, inner_folds
+from lnpc.core.folds import INNER_FOLDS, inner_folds
 from lnpc.linalg.cg import System, solve
+from lnpc.linalg.groups import block_diagonal, in_company, residual_inverse
 from lnpc.linalg.neighbours import strongest_entries
 from lnpc.linalg.products import multiply
 from lnpc.linalg.sweep import sweep
 from lnpc.methods.ensemble.mixture import Mixture
 
-PENALTY = 1.7
-SPARSE_PENALTY = 1.0
+PENALTY = 1.7  # accuracy is flat from 1 to 2.5
+SPARSE_PENALTY = 1.0  # its kernel has a smaller diagonal
 SPARSE_TOLERANCE = 1e-2  # far below the noise in the labels
-STRONGEST = 100
+STRONGEST = 100  # weights kept for each protein, for votes and explanations
 MOST_KERNEL_BYTES = 2.4e9
 MOST_KEPT_PROTEINS = 8000
 # The exact way costs n·m² for m annotated proteins however few the terms, so it must be cheap or shared.
@@ -52,20 +55,61 @@ def exact_ridge(data: Dataset, mixture: Mixture) -> Ridge:
     """The whole kernel, inverted once for all terms."""
     # Gene lists all have the same background, so where nothing is learned they share the inversion too.
     shared = data.annotated.all() and mixture.is_fixed and len(data.proteins) <= MOST_KEPT_PROTEINS
-    if shared:
-        weights = mixture.kept(lambda: _Weights(mixture, data.annotated))
-    else:
-        weights = _Weights(mixture, data.annotated)
-    members, rates = data.members[:, np.flatnonzero(data.annotated)], data.priors
-    centred_scores = np.empty(data.labels.shape, np.float32)
+    weigh = partial(_Weights, mixture, data.annotated)
+    weights = mixture.kept(weigh) if shared else weigh()
+    groups, sources = mixture.training.groups, np.flatnonzero(data.annotated)
+    members, rates = data.members[:, sources], data.priors
+    scores, summary = np.empty(data.labels.shape, np.float32), weights.summary
 
-    def estimate(rows: slice) -> None:
-        sums = multiply(members, weights.matrix[weights.row_of[rows]].T).T
-        centred_scores[rows] = sums - weights.totals[rows, None] * rates
+    def estimate(rows: slice | Ints, own: Floats) -> None:
+        scores[rows] = multiply(members, own.T).T - own.sum(axis=1, keepdims=True) * rates
 
-    in_parallel(estimate, blocks(len(centred_scores)), "Estimating")
-    of_proteins = {"total weight": weights.totals, "variance": np.log(weights.squares + 1e-4)}
-    return Ridge(centred_scores, of_proteins, weights.strongest)
+    in_parallel(lambda rows: estimate(rows, weights.of(rows)), blocks(len(scores)), "Estimating")
+    if len(company := np.flatnonzero(in_company(groups))):
+        # The weights of a fit without a whole group follow from those without each of its members.
+        places = weights.row_of[company]
+        inverses = block_diagonal(
+            groups[company],
+            lambda some: residual_inverse(weights.matrix[places[some][:, :, None], places[some][:, None]]),
+        )
+        spread = sparse.csr_array(
+            (inverses.data, places[inverses.indices], inverses.indptr), (len(company), len(weights.matrix))
+        )
+
+        def estimate_again(some: slice) -> _Summary:
+            own = spread[some] @ weights.matrix
+            own[groups[company[some], None] == groups[sources]] = 0
+            estimate(company[some], own)
+            return _summarise(own)
+
+        pieces = in_parallel(estimate_again, blocks(len(company)), "Holding out look-alikes")
+        row_of = np.arange(len(scores))
+        row_of[company] = len(scores) + np.arange(len(company))
+        summary = _stacked([summary, *pieces], row_of)
+    best = summary.strongest
+    strongest = sparse.csr_array(
+        (best.data, sources[best.indices].astype(np.int32), best.indptr), (len(scores),) * 2
+    )
+    return Ridge(
+        scores, {"total weight": summary.totals, "variance": np.log(summary.squares + 1e-4)}, strongest
+    )
+
+
+class _Summary(NamedTuple):
+    """What is kept of some proteins' weights."""
+
+    totals: Floats
+    squares: Floats
+    strongest: Sparse
+
+
+def _summarise(weights: Floats) -> _Summary:
+    return _Summary(weights.sum(axis=1), np.vecdot(weights, weights), strongest_entries(weights, STRONGEST))
+
+
+def _stacked(pieces: list[_Summary], rows: Ints) -> _Summary:
+    totals, squares, strongest = zip(*pieces, strict=True)
+    return _Summary(np.hstack(totals)[rows], np.hstack(squares)[rows], sparse.vstack(strongest, "csr")[rows])
 
 
 class _Weights:
@@ -91,12 +135,11 @@ class _Weights:
         matrix[:m] /= -matrix.diagonal().copy()[:, None]
         matrix[np.diag_indices(m)] = 0
 
-        self.totals, self.squares = matrix.sum(axis=1)[self.row_of], np.vecdot(matrix, matrix)[self.row_of]
-        pieces = in_parallel(
-            lambda rows: strongest_entries(matrix[rows], STRONGEST), blocks(len(matrix)), "Estimating"
-        )
-        best = sparse.vstack(pieces, format="csr")[self.row_of]
-        self.strongest = sparse.csr_array((best.data, order[best.indices], best.indptr), (n, n))
+        pieces = in_parallel(lambda rows: _summarise(matrix[rows]), blocks(len(matrix)), "Estimating")
+        self.summary = _stacked(pieces, self.row_of)
+
+    def of(self, proteins: slice) -> Floats:
+        return self.matrix[self.row_of[proteins]]
 
 
 def _drop_repeats(rows: Floats) -> tuple[int, Ints]:
@@ -109,7 +152,7 @@ def _drop_repeats(rows: Floats) -> tuple[int, Ints]:
     return len(firsts), firsts.argsort().argsort()[twins]
 
 
-def sparse_ridge(data: Dataset, mixture: Mixture, seed: int) -> Ridge:
+def sparse_ridge(data: Dataset, mixture: Mixture) -> Ridge:
     """K₁ alone, by conjugate gradients on its sparse factor, with inner folds: linear in the links."""
     centred_scores, rates = np.empty(data.labels.shape, np.float32), data.priors
     factor = mixture.factor
@@ -126,7 +169,7 @@ def sparse_ridge(data: Dataset, mixture: Mixture, seed: int) -> Ridge:
         in_parallel(write, blocks(len(rates)), "Estimating")
 
     # With one block of terms, more folds cost little, and a short gene list cannot spare a fifth.
-    folds = inner_folds(data, seed, 10 if len(rates) <= BLOCK else INNER_FOLDS)
+    folds = inner_folds(data, None, 10 if len(rates) <= BLOCK else INNER_FOLDS)
     groups = [rows for rows in (*folds, np.flatnonzero(~data.annotated)) if len(rows)]
     with progress.step("Solving the kernel regression", len(groups)) as advance:
         for rows in groups:

@@ -1,6 +1,6 @@
-"""Choosing what to hide: whole proteins in folds, or single annotations. `Dataset.hide` does the hiding."""
+"""Hiding single annotations, to learn how likely a further function is for a protein that has some."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +9,12 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
+from lnpc.core.folds import held_together
 from lnpc.core.hierarchy import Hierarchy
 from lnpc.linalg.products import multiply
 
-INNER_FOLDS = 5
 MISSING_SHARE = 0.2  # the assumption behind these probabilities: a fifth of true annotations are unknown
+TURNS = round(1 / MISSING_SHARE)
 BORROWED_PROTEINS = 200  # a rare term's loss rate is mostly that of all terms
 LEAST_IMPLYING_SIZE = 5
 
@@ -31,34 +32,33 @@ class Thinned:
     """n × K: what is left, propagated afresh."""
     rows: Mask
     """The proteins that still have a label."""
-    loss_rates: Floats
-    """For each term, the share of its proteins among `rows` that lost it."""
 
 
-def inner_folds(data: Dataset, seed: int, count: int = INNER_FOLDS) -> list[Ints]:
-    """The annotated rows, dealt at random into up to `count` groups."""
-    rows = np.random.default_rng(seed).permutation(np.flatnonzero(data.annotated))
-    return [np.sort(rows[fold::count]) for fold in range(min(count, len(rows)))]
+def thin(data: Dataset) -> list[Thinned]:
+    """Hide each share of the most specific annotations in turn, with the ancestors that nothing else implies.
 
-
-def thin(data: Dataset, seed: int) -> Thinned:
-    """Hide a share of the most specific annotations, with the ancestors that nothing else implies."""
-    random = np.random.default_rng(seed)
+    A protein's annotations take turns, so each is hidden once and nothing is left to chance.
+    Look-alikes lose theirs together.
+    """
     hierarchy = implied_hierarchy(data) if data.hierarchy is None else data.hierarchy
     proteins, terms = hierarchy.most_specific(data.labels).sorted_indices().nonzero()
-    kept = random.random(len(terms)) >= MISSING_SHARE
-    direct = sparse.csr_array((kept[kept], (proteins[kept], terms[kept])), shape=data.labels.shape)
-    known = hierarchy.with_ancestors(direct).astype(np.float32)
-    rows = np.diff(known.indptr) > 0
-    sizes = data.members @ rows
-    lost = sizes - known.sum(axis=0)
+    keys = held_together(data)[proteins].astype(np.int64) * len(data.terms) + terms
+    turns = np.unique(keys, return_inverse=True)[1] % TURNS
+    result = []
+    for turn in range(TURNS):
+        kept = turns != turn
+        direct = sparse.csr_array((kept[kept], (proteins[kept], terms[kept])), shape=data.labels.shape)
+        known = hierarchy.with_ancestors(direct).astype(np.float32)
+        result.append(Thinned(hierarchy, known, np.diff(known.indptr) > 0))
+    return result
+
+
+def loss_rates(data: Dataset, turns: Sequence[Thinned]) -> Floats:
+    """For each term, the share of its proteins that lost it, among those that kept some label."""
+    sizes = np.mean([data.members @ turn.rows for turn in turns], axis=0)
+    lost = sizes - np.mean([turn.known.sum(axis=0) for turn in turns], axis=0)
     common = (lost.sum() + MISSING_SHARE) / (sizes.sum() + 1)
-    return Thinned(
-        hierarchy,
-        known,
-        rows,
-        ((lost + BORROWED_PROTEINS * common) / (sizes + BORROWED_PROTEINS)).astype(np.float32),
-    )
+    return ((lost + BORROWED_PROTEINS * common) / (sizes + BORROWED_PROTEINS)).astype(np.float32)
 
 
 def implied_hierarchy(data: Dataset) -> Hierarchy:

@@ -1,0 +1,92 @@
+"""All that the combiner is told of a block of terms: the first estimate, and every source's features."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from lnpc.base.arrays import Floats, Ints, Mask
+from lnpc.base.threads import blocks, in_parallel
+from lnpc.core.dataset import Dataset
+from lnpc.evidence.protocol import NamedFeatures, enrichment
+from lnpc.linalg.products import multiply
+from lnpc.methods.ensemble.combiner import GOLDEN, Inputs
+from lnpc.methods.ensemble.correlation import Correlation
+from lnpc.methods.ensemble.mixture import Mixture, masked
+from lnpc.methods.ensemble.ridge import Ridge
+
+KEPT_IN_TRAINING = 0.3, 0.7  # the range of the share of examples that keep an optional kind
+
+
+class Found(NamedTuple):
+    log_odds: Floats
+    kinds: Mapping[str, NamedFeatures]
+    others: list[NamedFeatures]
+
+    def inputs(self, kept: Mapping[str, Mask] | None = None) -> Inputs:
+        """`kept` gives, for some kinds, the only proteins that may use them."""
+        kinds = dict(self.kinds)
+        for name, mask in (kept or {}).items():
+            kinds[name] = masked(kinds[name], mask)
+        return Inputs(self.log_odds, [*self.others, *kinds.values()])
+
+
+class Sources:
+    def __init__(self, data: Dataset, mixture: Mixture, ridge: Ridge, without: Collection[str]) -> None:
+        self._data, self._mixture, self._scores = data, mixture, ridge.centred_scores
+        self._of_proteins = ridge.of_proteins | _breadth(self._scores, data.priors)
+        self._votes = "votes" not in without
+        self._supporting = None if ridge.strongest is None or not self._votes else ridge.strongest.maximum(0)
+        self._leading = None if self._supporting is None else self._supporting.power(2)
+        self._correlation = None if "correlation" in without else Correlation(mixture.training, self._scores)
+        predicted = ~data.annotated if not data.annotated.all() else data.annotated
+        self._shares = {}
+        for name in mixture.optional:
+            covered = data.evidence[name].covered
+            self._shares[name] = min(1.0, covered[predicted].mean() / covered[data.annotated].mean())
+        self._spread = np.arange(len(predicted)) * GOLDEN % 1
+        self.as_predicted = {name: self._spread < share for name, share in self._shares.items()}
+        """Held-out proteins keep each optional kind only as often as those being predicted have it."""
+        mixture.features(data.label_block(slice(1)), data.priors[:1])  # prepared before the threads start
+
+    def of(self, terms: Ints | slice) -> Found:
+        labels, rates = self._data.label_block(terms), self._data.priors[terms]
+        estimate = np.add(self._scores[:, terms], rates, order="C")
+        of_pairs = {"estimate": estimate, "enrichment": enrichment(estimate, rates)}
+        if self._supporting is not None and self._leading is not None:
+            of_pairs["leading support"] = np.sqrt(multiply(self._leading, labels))
+            of_pairs["support"] = enrichment(multiply(self._supporting, labels), rates)
+        others = [NamedFeatures(of_pairs, self._of_proteins, {"rate": np.log(rates / (1 - rates))})]
+        if self._correlation:
+            others.append(self._correlation(labels, rates))
+        kinds = self._mixture.features(labels, rates)
+        if not self._votes:
+            kinds = {name: NamedFeatures(of_proteins=own.of_proteins) for name, own in kinds.items()}
+        return Found(_log_odds(estimate, rates), kinds, others)
+
+    def for_training(self, terms: Ints) -> Inputs:
+        turn = (self._spread + terms[0] * GOLDEN) % 1  # other proteins go without in each block of terms
+        kept = {name: turn < np.clip(own, *KEPT_IN_TRAINING) for name, own in self._shares.items()}
+        return self.of(terms).inputs(kept)
+
+
+def _log_odds(estimate: Floats, rates: Floats) -> Floats:
+    """A regression's estimate as log-odds, bent smoothly where it nears or passes 0 and 1."""
+
+    def above_zero(value: Floats, bend: Floats) -> Floats:
+        return np.arcsinh(value / bend) + np.log(bend)  # log(value + √(value² + bend²))
+
+    return above_zero(estimate, 0.5 * rates) - above_zero(1 - estimate, 0.25 * (1 - rates))
+
+
+def _breadth(centred_scores: Floats, rates: Floats) -> dict[str, Floats]:
+    """For each protein: how many terms it seems to have, and how distinct its best and all of them are."""
+
+    def measure(rows: slice) -> Floats:
+        scores = centred_scores[rows]
+        expected = np.maximum(scores + rates, 0).sum(axis=1) / rates.sum()
+        spread = np.square(scores).sum(axis=1) / rates.sum()
+        return np.stack([np.log(expected + 0.05), scores.max(axis=1), np.log(spread + 1e-3)])
+
+    measures = np.hstack(in_parallel(measure, blocks(len(centred_scores), 512), "Summing up proteins"))
+    return dict(zip(("expected terms", "best score", "spread"), measures, strict=True))
