@@ -1,12 +1,11 @@
 """Which proteins are held out together, and in which fold."""
 
-import heapq
-
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Ints, Mask
+from lnpc.base.arrays import Ints
 from lnpc.core.dataset import Dataset
+from lnpc.linalg.groups import deal
 
 INNER_FOLDS = 5
 DEGREE_FLOORS = (0, 1, 5, 17, 65)  # the fewest links of each class of proteins that is measured apart
@@ -58,28 +57,6 @@ def held_together(data: Dataset, folds: int = 2) -> Ints:
     places = np.argsort(order) - np.searchsorted(alike[order], alike)
     pieces = np.where(known, places % pieces[alike], places + SHARES)
     return np.unique(alike.astype(np.int64) * (len(alike) + SHARES) + pieces, return_inverse=True)[1]
-
-
-def deal(
-    groups: Ints,
-    chosen: Mask,
-    count: int,
-    random: np.random.Generator | None = None,
-    last: Mask | None = None,
-) -> Ints:
-    """The fold of each chosen protein, from 0, and −1 for the others. Groups stay whole, and folds even.
-
-    Each group, largest first, goes to the smallest fold. Those with only `last` proteins follow the rest.
-    """
-    sizes = np.bincount(groups, chosen).astype(int)
-    leading = sizes if last is None else np.bincount(groups, chosen & ~last).astype(int)
-    shuffled = np.flatnonzero(sizes) if random is None else random.permutation(np.flatnonzero(sizes))
-    order = shuffled[np.argsort(-leading[shuffled], kind="stable")]
-    loads, fold_of = [(0, fold) for fold in range(count)], np.zeros(len(sizes), int)
-    for group, size in zip(order.tolist(), np.where(leading, leading, sizes)[order].tolist(), strict=True):
-        load, fold_of[group] = loads[0]
-        heapq.heapreplace(loads, (load + size, loads[0][1]))
-    return np.where(chosen, fold_of[groups], -1)
 
 
 def inner_folds(data: Dataset, seed: int | None, count: int = INNER_FOLDS) -> list[Ints]:

@@ -9,10 +9,11 @@ import polars as pl
 from lnpc.base.arrays import Ints, Mask
 from lnpc.base.errors import InputError
 from lnpc.core.dataset import Dataset
-from lnpc.core.folds import connected, deal, held_together
+from lnpc.core.folds import connected, held_together
 from lnpc.evaluation.assignments import given_folds, given_groups
 from lnpc.evaluation.trials import scorable
 from lnpc.io.log import Log
+from lnpc.linalg.groups import deal
 
 
 def make_folds(

@@ -3,6 +3,7 @@
 `groups` gives each row a number, and rows that share one are left out together.
 """
 
+import heapq
 from collections.abc import Callable
 
 import numpy as np
@@ -70,3 +71,25 @@ class Regression:
         estimates = self._applied_to @ coefficients
         estimates[self._rows] -= self._own_share @ (targets - self._features @ coefficients)
         return estimates
+
+
+def deal(
+    groups: Ints,
+    chosen: Mask,
+    count: int,
+    random: np.random.Generator | None = None,
+    last: Mask | None = None,
+) -> Ints:
+    """The fold of each chosen protein, from 0, and −1 for the others. Groups stay whole, and folds even.
+
+    Each group, largest first, goes to the smallest fold. Those with only `last` proteins follow the rest.
+    """
+    sizes = np.bincount(groups, chosen).astype(int)
+    leading = sizes if last is None else np.bincount(groups, chosen & ~last).astype(int)
+    shuffled = np.flatnonzero(sizes) if random is None else random.permutation(np.flatnonzero(sizes))
+    order = shuffled[np.argsort(-leading[shuffled], kind="stable")]
+    loads, fold_of = [(0, fold) for fold in range(count)], np.zeros(len(sizes), int)
+    for group, size in zip(order.tolist(), np.where(leading, leading, sizes)[order].tolist(), strict=True):
+        load, fold_of[group] = loads[0]
+        heapq.heapreplace(loads, (load + size, loads[0][1]))
+    return np.where(chosen, fold_of[groups], -1)

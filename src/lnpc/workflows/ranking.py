@@ -14,9 +14,10 @@ from lnpc.base.errors import InputError
 from lnpc.base.threads import require_polars
 from lnpc.calibration.quality import p_above_zero
 from lnpc.core.dataset import GENE_LIST, Dataset
-from lnpc.core.folds import deal, held_together
+from lnpc.core.folds import held_together
 from lnpc.evaluation.by_term import ranking_quality
 from lnpc.io.genes import match_genes
+from lnpc.linalg.groups import deal
 from lnpc.linalg.picking import NONE, strongest
 from lnpc.methods import DEFAULT_METHOD, Method
 from lnpc.prediction.answers import Answers

@@ -14,7 +14,7 @@ from lnpc.base.arrays import Floats, Mask, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
 from lnpc.core.thinning import Block, Thinned
-from lnpc.methods.ensemble.combiner import Combiner, Examples
+from lnpc.evidence.combiner import Combiner, Examples
 from lnpc.methods.ensemble.mixture import Mixture
 from lnpc.methods.ensemble.own_labels import weigh_own_labels
 from lnpc.methods.ensemble.ridge import exact_ridge, sparse_ridge, suits_exact

@@ -14,9 +14,9 @@ from lnpc.core.dataset import Dataset
 from lnpc.core.hierarchy import Hierarchy
 from lnpc.core.thinning import Block, Thinned
 from lnpc.evidence import NamedFeatures
+from lnpc.evidence.combiner import Combiner, Examples, Inputs
 from lnpc.linalg.products import multiply
 from lnpc.linalg.rows import scale_rows
-from lnpc.methods.ensemble.combiner import Combiner, Examples, Inputs
 from lnpc.methods.ensemble.mixture import Mixture
 
 

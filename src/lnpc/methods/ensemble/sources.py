@@ -8,9 +8,9 @@ import numpy as np
 from lnpc.base.arrays import Floats, Ints, Mask
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
+from lnpc.evidence.combiner import GOLDEN, Inputs, as_log_odds
 from lnpc.evidence.protocol import NamedFeatures, enrichment
 from lnpc.linalg.products import multiply
-from lnpc.methods.ensemble.combiner import GOLDEN, Inputs
 from lnpc.methods.ensemble.correlation import Correlation
 from lnpc.methods.ensemble.mixture import Mixture, masked
 from lnpc.methods.ensemble.ridge import Ridge
@@ -62,21 +62,12 @@ class Sources:
         kinds = self._mixture.features(labels, rates)
         if not self._votes:
             kinds = {name: NamedFeatures(of_proteins=own.of_proteins) for name, own in kinds.items()}
-        return Found(_log_odds(estimate, rates), kinds, others)
+        return Found(as_log_odds(estimate, rates), kinds, others)
 
     def for_training(self, terms: Ints) -> Inputs:
         turn = (self._spread + terms[0] * GOLDEN) % 1  # other proteins go without in each block of terms
         kept = {name: turn < np.clip(own, *KEPT_IN_TRAINING) for name, own in self._shares.items()}
         return self.of(terms).inputs(kept)
-
-
-def _log_odds(estimate: Floats, rates: Floats) -> Floats:
-    """A regression's estimate as log-odds, bent smoothly where it nears or passes 0 and 1."""
-
-    def above_zero(value: Floats, bend: Floats) -> Floats:
-        return np.arcsinh(value / bend) + np.log(bend)  # log(value + √(value² + bend²))
-
-    return above_zero(estimate, 0.5 * rates) - above_zero(1 - estimate, 0.25 * (1 - rates))
 
 
 def _breadth(centred_scores: Floats, rates: Floats) -> dict[str, Floats]:

@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.threads import BLOCK, blocks, in_parallel
-from lnpc.core.folds import deal
-from lnpc.evidence import NamedFeatures
+from lnpc.evidence.protocol import NamedFeatures
+from lnpc.linalg.groups import deal
 from lnpc.linalg.jit import kernel
 from lnpc.linalg.perceptron import Batches, Perceptron
 from lnpc.linalg.products import as_block, new_block
@@ -92,21 +92,30 @@ class Combiner:
 
     def log_odds(self, inputs: Inputs, *, held_out: bool) -> Floats:
         """The mean of all the networks; or, if `held_out`, of those that did not learn from each row."""
-        total = new_block(len(self._folds))
+        total = new_block(len(inputs.log_odds))
         result = total[:, : inputs.log_odds.shape[1]]
         result[:] = inputs.log_odds
         for rows in blocks(len(total), ROWS_AT_ONCE):
-            features, folds = inputs.as_blocks(rows), self._folds[rows]
-            apart = held_out & (folds >= 0)
+            features = inputs.as_blocks(rows)
+            folds = self._folds[rows] if held_out else np.full(len(total[rows]), -1)
             for number, network in enumerate(self._networks):
-                own = np.flatnonzero(apart & (folds == number % FOLDS))
+                own = np.flatnonzero(folds == number % FOLDS)
                 network.add_to(total[rows], own, FOLDS / NETWORKS, *features)
-                network.add_to(total[rows], np.flatnonzero(~apart), 1 / NETWORKS, *features)
+                network.add_to(total[rows], np.flatnonzero(folds < 0), 1 / NETWORKS, *features)
         return result
 
     def corrections(self, features: Floats) -> Floats:
         """What all the networks add to the first estimate, for the pairs of `Inputs.at`."""
         return np.mean([network(features) for network in self._networks], axis=0)
+
+
+def as_log_odds(estimate: Floats, rates: Floats) -> Floats:
+    """A regression's estimate as log-odds, bent smoothly where it nears or passes 0 and 1."""
+
+    def above_zero(value: Floats, bend: Floats) -> Floats:
+        return np.arcsinh(value / bend) + np.log(bend)  # log(value + √(value² + bend²))
+
+    return above_zero(estimate, 0.5 * rates) - above_zero(1 - estimate, 0.25 * (1 - rates))
 
 
 def _draw_examples(sources: Sequence[Examples]) -> list[np.ndarray]:
