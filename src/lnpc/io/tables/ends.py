@@ -84,8 +84,14 @@ class _Columns:
             return first
         rest = sorted((i for i in self.values if i not in best), key=self.size)[-2:]
         larger = len(rest) == 2 and self.size(rest[0]) > 1 and self.size(*rest) > self.size(*best)
-        least = max(_CLEAR_LEAD * self.shared[second], 0 if self.texts >= {*best} else _CHANCE)
-        return best if self.shared[best] > least and not larger else None
+        numbers = not self.texts >= {*best}
+        rivalled = numbers or 4 * self.size(rest[-1]) > self.size(*best)
+        least = max(_CLEAR_LEAD * self.shared[second], _CHANCE * rivalled)
+        return (
+            best
+            if self.shared[best] > least and not larger and not (numbers and len(self.texts) > 1)
+            else None
+        )
 
     def has_rival(self, pair: Pair) -> bool:
         """Whether other columns hold the same proteins, as in an adjacency list, or are more like links."""

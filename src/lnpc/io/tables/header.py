@@ -65,12 +65,12 @@ def _signs(row: Row, below: list[Row], width: int, known: set[str], recurring: s
     columns = [[cell for other in below if (cell := other.cell(i)) not in _BLANKS] for i in range(width)]
     stems = [set(map(_stem, set(column))) for column in columns]
     all_stems = set().union(*stems)
-    shapes = set(map(_shape, all_stems))
     typed = [bool(own) and all(map(_TYPED.fullmatch, own)) for own in stems]
     if row.cells == [str(i) for i in range(len(row.cells))] and columns[0] and not all(typed[:2]):
         return 2, 0  # pandas numbers the columns that have no names
     is_title = sum(map(bool, row.cells)) == 1 < sum(map(bool, columns))
     over_row_labels = len(row.cells) > 2 and not row.cells[0] and len(columns[0]) == len(below)
+    has_words = bool(below and re.search("[a-z ]", "".join(row.cells)))
     unlike, like = 2 * is_title + over_row_labels, 0
     for cell, column, own, is_typed in zip(row.cells, columns, stems, typed, strict=False):
         stem, some = _stem(cell), column[:10]
@@ -86,8 +86,10 @@ def _signs(row: Row, below: list[Row], width: int, known: set[str], recurring: s
         elif cell not in _BLANKS and not is_typed:
             # Where every cell below follows one of a few patterns, another pattern stands out.
             patterned = len(column) >= 10 * len(own) > 0
-            wordy = bool(below and re.search("[a-z ]", cell)) and _shape(stem) not in shapes
-            unlike += heads + wordy + patterned + (heads and 2 * len(known & {*some}) > len({*some}))
+            wordy = has_words and _shape(stem) not in map(_shape, own)
+            unlike += (
+                heads + wordy + patterned + ((heads or wordy) and 2 * len(known & {*some}) > len({*some}))
+            )
     return unlike, like
 
 
