@@ -38,6 +38,7 @@ def test_separators_and_headers(write, links, separator, top):
         "Exported on 3 May, by the lab\n" + ROWS,
         "Yeast protein interaction network\n" + ROWS.replace(",", " "),
         "sep=,\n" + ROWS,
+        "```csv\n" + ROWS + "```\n",
         "% sym unweighted\n" + ROWS.replace(",", " "),
         "A,B\n" + ROWS * 2,
         each(ROWS, "{} {} {{}}"),

@@ -247,6 +247,8 @@ def test_published_embeddings(tmp_path, network, publisher):
     ("text", "cause"),
     [
         ("gene,a,b\nAAA1,1,2\nBBB2,2,high\nCCC3,3,4\n", "line 3: the value in column b 'high'"),
+        ("gene;a;b\nAAA1;0,5;2.264\nBBB2;1,5;950\n", "decimals or thousands"),
+        ("gene;a;b\nAAA1;0,5;2 264\nBBB2;1,5;1 950\n", "'2 264'"),
         ("AAA1,kinase\nBBB2,ligase\n", "go with --domains"),
         ("sample,AAA1,BBB2,CCC3,DDD4\nheat,1,2,3,4\n", "proteins are in the header"),
         ("gene,a,b\nX,1,2\nY,2,3\n", "none of its 2 identifiers match"),

@@ -97,6 +97,7 @@ def test_annotations_in_plain_python(labels, annotations):
 
 
 def test_names_like_headings_are_still_proteins():
+    assert len(lnpc.load(ROWS, {"proteolysis": ["BRCA1"], "gene expression": ["RAD51"]}).terms) == 2
     assert lnpc.load({"gene1": ["gene3"], "gene2": ["gene4"]}).links == 2
     assert lnpc.load([("protein1", "protein2"), ("protein3", "protein4")]).links == 2
 

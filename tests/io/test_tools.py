@@ -164,7 +164,7 @@ def test_correlations_and_extreme_weights(write, links, refusal):
     assert "--negative-weights file0.txt:absolute" in refusal(path)
     assert links(lnpc.load(path, negative_weights="drop")) == {("A1", "B1"): 0.5}
     assert links(lnpc.load(path, negative_weights="absolute"))["B1", "C1"] == 0.25
-    assert "line 2: the weight 1e+12" in refusal(write("A B 0.5\nB C 1e12\nC D 0.1\n"))
+    assert "line 2: the weight 1000000000000.0" in refusal(write("A B 0.5\nB C 1e12\nC D 0.1\n"))
 
 
 def test_a_lab_adds_its_own_annotations(write, network, ontology, gaf, labels):

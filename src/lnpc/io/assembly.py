@@ -67,8 +67,10 @@ class Assembly:
         terms: dict[str, Any] = {"labels": sparse.csr_array((len(index.proteins), 0))}
         if inputs.all("annotations"):
             genetic = any(network.links.genetic for network in self.networks.values())
+            # The Gene Ontology comes with an organism, whether or not the user's own terms are of it.
             fetched = self.downloads is not None and str(ontology) == str(self.downloads.ontology)
-            terms = self.annotations.terms(index, setting, ontology, slim, genetic=genetic, fetched=fetched)
+            ontology = None if fetched and not self.annotations.has_go_terms() else ontology
+            terms = self.annotations.terms(index, setting, ontology, slim, genetic)
         evidence = self._evidence(setting, model) | terms.pop("evidence", {})
         symbol_of, dubious = dict(index.symbols.iter_rows()), index.dubious | self.proteome.dubious
         return Dataset(

@@ -6,8 +6,8 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-COMMENT = r"^(?:!|%(?: |$)|#(?:$|[^A-Z]|[A-Z](?:$|[^A-Z/]))|#[A-Z][A-Za-z]*(?:$|[^A-Za-z/!?]))"
-"""Starts with !, % or #, but is no spreadsheet error such as #N/A or #REF!."""
+COMMENT = r"^(?:!|```|%(?: |$)|#(?:$|[^A-Z]|[A-Z](?:$|[^A-Z/]))|#[A-Z][A-Za-z]*(?:$|[^A-Za-z/!?]))"
+"""Starts with !, %, # or Markdown's fence, but is no spreadsheet error such as #N/A or #REF!."""
 _WRAPPED = r'"[^"]*"|\{.*\}'  # in quotes, or in the dictionary with which NetworkX ends a row
 PADDING = " \t\u200b\u202f\u3000\x1a"
 SINGLE_QUOTED = r"^[(\[]*'([^']*)'[)\]]*$"

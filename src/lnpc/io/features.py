@@ -9,7 +9,7 @@ import polars as pl
 
 from lnpc.base.arrays import Floats
 from lnpc.io.formats import check_role
-from lnpc.io.networks.links import numbers
+from lnpc.io.networks.links import UNNAMED, numbers
 from lnpc.io.sheet import MISSING, PLACEHOLDERS, Sheet
 from lnpc.io.tables.columns import protein_column
 from lnpc.io.tables.header import Knows
@@ -17,6 +17,7 @@ from lnpc.io.tables.table import NUMBER, read_table, share_of
 
 _NO_MEASUREMENT = r"^(entrez.*|gene ?id|gweight|gorder|tax(on)? ?id|chr(om.*)?|start|end|stop|length)$"
 _NETWORK_EMBEDDING_SIZE = 512  # STRING's embeddings of sequences have 1,024 numbers
+_BLANKS = [*PLACEHOLDERS, *MISSING, "inf", "-inf", "Inf", "-Inf"]  # the logarithm of nothing is infinite
 
 
 class Numbers(NamedTuple):
@@ -26,9 +27,13 @@ class Numbers(NamedTuple):
     circular: bool = False
 
 
+def is_hdf5(sheet: Sheet) -> bool:
+    return sheet.source.stored.startswith(b"\x89HDF")
+
+
 def read_features(sheet: Sheet, knows: Knows) -> Numbers:
-    found = _from_hdf5(sheet) if sheet.source.stored.startswith(b"\x89HDF") else _from_table(sheet, knows)
-    found.matrix[np.isinf(found.matrix)] = np.nan  # the logarithm of nothing
+    found = _from_hdf5(sheet) if is_hdf5(sheet) else _from_table(sheet, knows)
+    found.matrix[np.isinf(found.matrix)] = np.nan
     if np.isnan(found.matrix).all():
         raise sheet.error("it has no numbers")
     sheet.log.counts["features"] = found.matrix.shape[1]
@@ -44,30 +49,21 @@ def _from_table(sheet: Sheet, knows: Knows) -> Numbers:
     table = read_table(sheet, knows, widest=None)
     texts = [i for i in table.columns if len(table.values(i)) and not table.is_numeric(i)]
     numeric = [i for i in table.columns if i not in texts]
-    protein, _ = protein_column(
-        table, knows, [*texts, *table.named("entrez|gene ?id", numeric)] or numeric[:1]
-    )
-    measured = [str(i) for i in numeric if i != protein and not table.named(_NO_MEASUREMENT, [i])]
+    labels = [*texts, *table.named("entrez|gene ?id", numeric)] or numeric[:1]
+    protein, _ = protein_column(table, knows, labels)
+    measured = [i for i in table.not_named(_NO_MEASUREMENT, numeric) if i != protein]
     if not measured:
         raise sheet.error("it has no column of numbers; tables of families or complexes go with --domains")
     table.chosen(protein)
-    rows = table.rows.with_columns(protein=str(protein))
-    rows = sheet.log.drop(
-        rows, pl.col("protein").fill_null("-").is_in(PLACEHOLDERS), "rows without an identifier", lines=True
-    )
-    matrix = rows.select(pl.col(measured).cast(pl.Float32, strict=False)).to_numpy(writable=True)
-    for place in np.flatnonzero(
-        np.isnan(matrix).sum(axis=0) > rows.select(pl.col(measured).null_count()).row(0)
-    ):
-        name = measured[place]
-        filled = rows[name].is_in(PLACEHOLDERS + MISSING).not_().fill_null(False) & ~rows[name].str.contains(
-            "(?i)inf$"
-        )
-        what = f"value in column {table.title(int(name))}"
-        matrix[filled.to_numpy(), place] = numbers(
-            sheet, rows.select("line", name).filter(filled), name, what, signed=True
-        )
-    return Numbers(rows["protein"], matrix)
+    unnamed = pl.col(str(protein)).fill_null("-").is_in(PLACEHOLDERS)
+    rows = sheet.log.drop(table.rows, unnamed, UNNAMED, lines=True)
+    matrix = np.full((len(rows), len(measured)), np.nan, np.float32, order="F")
+    for place, i in enumerate(measured):
+        cells = rows.select("line", cell=str(i))
+        filled = (~cells["cell"].is_in(_BLANKS)).fill_null(False)
+        what = f"value in column {table.title(i)}"
+        matrix[filled.to_numpy(), place] = numbers(sheet, cells.filter(filled), "cell", what, signed=True)
+    return Numbers(rows[str(protein)], matrix)
 
 
 def _from_hdf5(sheet: Sheet) -> Numbers:
@@ -79,16 +75,14 @@ def _from_hdf5(sheet: Sheet) -> Numbers:
         with h5py.File(io.BytesIO(sheet.source.stored)) as file:
             of_string = "embeddings" in file
             names = list(file["proteins"].asstr()) if of_string else [name.split(" ")[0] for name in file]
-            matrix = np.array(
-                file["embeddings"] if of_string else [file[name][()] for name in file], np.float32
-            )
+            vectors = file["embeddings"] if of_string else [file[name][()] for name in file]
+            matrix = np.array(vectors, np.float32)
         if matrix.ndim != 2 or len(matrix) != len(names):
             raise ValueError(f"its shape is {matrix.shape}")
     except (OSError, KeyError, ValueError, TypeError, AttributeError) as error:
         raise sheet.error(
-            f"this HDF5 file is damaged, or has not one vector for each protein ({error})"
+            f"this HDF5 file is damaged, or lacks a vector for each protein ({error})"
         ) from None
     # STRING's embeddings of its network are made from all the channels.
-    return Numbers(
-        pl.Series(names, dtype=pl.String), matrix, of_string and matrix.shape[1] == _NETWORK_EMBEDDING_SIZE
-    )
+    circular = of_string and matrix.shape[1] == _NETWORK_EMBEDDING_SIZE
+    return Numbers(pl.Series(names, dtype=pl.String), matrix, circular)

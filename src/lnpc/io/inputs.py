@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from lnpc.base.errors import InputError
+from lnpc.io.features import is_hdf5
 from lnpc.io.identifiers import Index
 from lnpc.io.names import NO_NAMES
 from lnpc.io.networks import graphml
@@ -27,39 +28,28 @@ class Inputs:
 
     def __init__(self, given: Mapping[str, Any], options: Mapping[str, Any]) -> None:
         opened = [entry for role, items in given.items() for entry in _opened(role, items)]
-        repeated = Counter(
-            [
-                *_RESERVED,
-                *(
-                    name
-                    for name, sheet in opened
-                    if sheet.log.role not in ("annotations", "aliases", "sequences", "hits")
-                ),
-            ]
+        kinds = Counter(
+            name for name, sheet in opened if sheet.log.role in ("network", "domains", "features")
         )
+        kinds.update(_RESERVED)
         self.sheets: dict[str, dict[str, Sheet]] = {role: {} for role in given}
         labels = [{name, sheet.log.name, sheet.source.name} for name, sheet in opened]
         every = sorted(set().union(*labels))
         self.options = options_for(options, "", (), every)
-        used: dict[Condition, bool] = {}
+        met: Counter[Condition] = Counter()
         for number, ((name, sheet), own) in enumerate(zip(opened, labels, strict=True), 1):
             role = sheet.log.role
             sheet.options = options_for(options, role, own, every)
-            if (
-                role == "network"
-                and sheet.options.network_format in (None, "graphml")
-                and (sheet.options.network_format or graphml.recognises(sheet))
-            ):
+            named = sheet.options.network_format
+            if role == "network" and (named == "graphml" or (not named and graphml.recognises(sheet))):
                 sheet = graphml.as_table(sheet)
             for condition in sheet.options.where:
-                tabular = role != "sequences" and not sheet.source.stored.startswith(b"\x89HDF")
-                used[condition] = (tabular and sheet.keep_where(condition)) or used.get(condition, False)
-            clashes = repeated[name] > 1 or name in self.sheets[role]
-            self.sheets[role][f"{name} {number}" if clashes else name] = sheet
-        for condition in (condition for condition in used if not used[condition]):
-            raise InputError(
-                f"--where needs the column {condition.column!r}, which no file that it is for has"
-            )
+                met[condition] += role != "sequences" and not is_hdf5(sheet) and sheet.keep_where(condition)
+            self.sheets[role][
+                f"{name} {number}" if kinds[name] > 1 or name in self.sheets[role] else name
+            ] = sheet
+        for column in (condition.column for condition, files in met.items() if not files):
+            raise InputError(f"--where needs the column {column!r}, and no file that it is for has one")
 
     def all(self, *roles: str) -> list[Sheet]:
         return [sheet for role in roles or self.sheets for sheet in self.sheets[role].values()]
@@ -76,14 +66,10 @@ class Inputs:
 
 
 def _opened(role: str, given: Any) -> list[tuple[str, Sheet]]:
-    if role in ("sequences", "hits"):
+    if given is not None and role in ("sequences", "hits"):
         if isinstance(given, list | tuple) and given and all(map(is_path, given)):
             raise InputError(f"{role} must be one file, not a list")
-        return (
-            []
-            if given is None
-            else [(role, open_fasta(given) if role == "sequences" else open_sheet(given, role))]
-        )
+        return [(role, open_fasta(given) if role == "sequences" else open_sheet(given, role))]
     if role != "annotations" and isinstance(given, Mapping) and given and all(map(_is_input, given.values())):
         return [(str(name), open_sheet(item, role)) for name, item in given.items()]
     sheets = [open_sheet(item, role) for item in several(given)]

@@ -18,6 +18,8 @@ _LEAST_SHARE_ACROSS_TAXA = 0.5
 _LEAST_SHARE_OF_MANY = 0.3
 _LEAST_SHARE = 0.1
 _MANY = 500
+_NOT = r"(?i)(^|[|\s,])not($|[\W_])"
+_OPTIONAL = pl.DataFrame(schema={"qualifier": pl.String, "type": pl.String, "isoform": pl.Boolean})
 
 
 class Setting(NamedTuple):
@@ -36,28 +38,16 @@ def usable_rows(sheet: Sheet, statements: Statements) -> pl.DataFrame:
     absent = {name: pl.col(name).is_null() | pl.col(name).is_in(PLACEHOLDERS) for name in ("protein", "term")}
     rows = log.drop(rows, absent["protein"], UNNAMED, lines=True)
     rows = log.drop(rows, absent["term"], "rows without a term")
-    optional = {"qualifier": pl.String, "type": pl.String, "isoform": pl.Boolean}
-    rows = rows.with_columns(
-        pl.lit(None, kind).alias(name) for name, kind in optional.items() if name not in rows.columns
-    )
-    names = rows["protein"].unique()
-    others, isoforms = (
-        pl.col("protein").is_in(names.filter(names.str.contains(shape)).implode())
-        for shape in (NO_PROTEIN, ISOFORM)
-    )
+    rows, names = pl.concat([rows, _OPTIONAL], how="diagonal"), rows["protein"].unique()
+    is_other = pl.col("protein").is_in(names.filter(names.str.contains(NO_PROTEIN)).implode())
     rows = log.drop(
-        rows,
-        others | pl.col("type").str.contains("complex"),
-        "annotations of chemicals, RNAs or whole complexes",
+        rows, is_other | pl.col("type").str.contains("complex"), "annotations of RNAs or complexes"
     )
-    rows = rows.with_columns(
-        negated=pl.col("qualifier").str.contains(r"(?i)(^|[|\s,])not($|[\W_])").fill_null(False)
-    )
+    rows = rows.with_columns(negated=pl.col("qualifier").str.contains(_NOT).fill_null(False))
     # What one isoform does not do, another may.
-    rows = log.drop(
-        rows, pl.col("negated") & (isoforms | pl.col("isoform")), "NOT annotations of a single isoform"
-    )
-    rows = rows.drop(*optional)
+    isoform = pl.col("isoform") | pl.col("protein").is_in(names.filter(names.str.contains(ISOFORM)).implode())
+    rows = log.drop(rows, pl.col("negated") & isoform, "annotations with NOT for a single isoform")
+    rows = rows.drop(_OPTIONAL.columns)
     if rows.is_empty():
         raise sheet.error(f"it has no {log.role}{log.reasons()}")
     for column in ("protein", "term"):

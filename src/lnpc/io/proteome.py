@@ -16,7 +16,7 @@ from lnpc.io.sheet import Sheet
 from lnpc.io.species import species
 
 _LARGE_ENOUGH_TO_OVERLAP = 20
-_LEAST_SHARE_OF_SEQUENCES = 0.5  # with fewer, most proteins would be in the run twice, under two names
+_LEAST_SHARED = 0.5  # with fewer, most proteins would be in the run twice, under two names
 _ROUTES = ["identifier", "alias file", "symbol", "case", "synonym"]
 
 
@@ -34,15 +34,12 @@ class Proteome:
 
     def add(self, log: Log, identifiers: pl.Series, names: pl.DataFrame = NO_NAMES) -> pl.Series:
         """Take in a file's distinct identifiers, and give the protein that each stands for."""
-        spelt = identifiers.to_frame("name").select(without_isoform(pl.col("name")))
-        # YAL034w-a and YAL034W-A are one protein.
         name = pl.col("name")
-        spelt = spelt.select(
-            pl.when(name.str.contains(CASELESS))
-            .then(name.min().over(name.str.to_uppercase()))
-            .otherwise(name)
-        )
-        proteins = spelt.to_series()
+        first_spelling = name.min().over(name.str.to_uppercase())  # YAL034w-a and YAL034W-A are one protein
+        spelt = identifiers.to_frame("name").select(without_isoform(name))
+        proteins = spelt.select(
+            pl.when(name.str.contains(CASELESS)).then(first_spelling).otherwise(name)
+        ).to_series()
         names = names.with_columns(pl.col("owner").replace(identifiers, proteins))
         known = self._already_known(log, proteins.unique(), names) if self.first else {}
         self._extend(log, proteins.replace(known), names.with_columns(pl.col("owner").replace(known)))
@@ -59,27 +56,18 @@ class Proteome:
         found = pl.DataFrame(schema=dict.fromkeys(("owner", "protein", "route"), pl.String))
         if self.first:
             index = Index(self.proteins, self.names, [*self.aliases, *bridges]) if bridges else self.index
-            setting = matching.Setting(
-                sheet.options.taxon, self.first.taxon, advice, _LEAST_SHARE_OF_SEQUENCES
-            )
+            setting = matching.Setting(sheet.options.taxon, self.first.taxon, advice, _LEAST_SHARED)
             matches = index.match(records["owner"], fasta.names)
             matching.check_enough(sheet, records["owner"], matches, index, setting)
             found = matches.found
             sheet.log.counts["shared"] = found["protein"].n_unique()
         records = records.join(found, on="owner", how="left")
-        records = records.sort(
-            pl.col("route").cast(pl.Enum(_ROUTES)),
-            pl.col("owner") != pl.col("protein"),
-            "rank",
-            "protein",
-            nulls_last=True,
-        )
+        route, renamed = pl.col("route").cast(pl.Enum(_ROUTES)), pl.col("owner") != pl.col("protein")
+        records = records.sort(route, renamed, "rank", "protein", nulls_last=True)
         main = pl.coalesce(pl.first("protein"), without_isoform(pl.first("owner"))).over("gene")
         records = records.with_columns(protein=pl.coalesce("protein", main))
         kept = records.unique("protein", keep="first", maintain_order=True)
-        sheet.log.count(
-            "records of further forms of a protein", len(fasta.records) - kept["owner"].n_unique()
-        )
+        sheet.log.count("records of further isoforms", len(fasta.records) - kept["owner"].n_unique())
         sheet.log.counts["sequences"] = len(kept)
         own = records.select("owner", name="owner", kind=pl.lit(ID, pl.Int32)).unique()
         names = pl.concat([own, fasta.names]).join(

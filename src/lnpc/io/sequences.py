@@ -40,11 +40,10 @@ def recognises(sheet: Sheet) -> bool:
     return sheet.stated(r"\A(?:\s*[;#].*\n)*\s*(>).*\n") is not None
 
 
-def open_fasta(given: Any, role: str = "sequences") -> Sheet:
+def open_fasta(given: Any) -> Sheet:
     """A path, or a dictionary of sequences by name."""
-    return open_sheet(
-        [(name, str(text)) for name, text in given.items()] if isinstance(given, Mapping) else given, role
-    )
+    rows = [(name, str(text)) for name, text in given.items()] if isinstance(given, Mapping) else given
+    return open_sheet(rows, "sequences")
 
 
 def read_fasta(given: Any) -> Sequences:
@@ -57,11 +56,9 @@ def read_fasta(given: Any) -> Sequences:
     header, sequence = pl.col("header"), pl.col("sequence")
     rows = sheet.log.drop(_records(sheet), sequence == "Sequence unavailable", "records without a sequence")
     word = header.str.extract(r"^(\S+)")
+    found = {name: header.str.extract_groups(shape).struct.unnest() for name, (_, shape) in _NAMES.items()}
     rows = rows.with_columns(
-        **{
-            name: header.str.extract_groups(shape).struct.unnest().pipe(pl.coalesce)
-            for name, (_, shape) in _NAMES.items()
-        },
+        **{name: pl.coalesce(groups) for name, groups in found.items()},
         protein=pl.coalesce(word.str.extract(r"^(?:sp|tr)\|([^|]+)\|"), word.str.strip_prefix("lcl|")),
         word=word,
         dubious=header.str.contains("Dubious ORF"),
@@ -71,15 +68,10 @@ def read_fasta(given: Any) -> Sequences:
     _check(sheet, rows)
     gene = pl.coalesce(*map(header.str.extract, _GENE), without_isoform(pl.col("protein")))
     rows = rows.with_columns(sequence.str.replace_all("[*.]", "X"), gene=gene)
-    rows = rows.sort(
-        pl.col("protein") != pl.col("gene"),
-        ~header.str.starts_with("sp|"),
-        -sequence.str.len_bytes().cast(int),
-        "protein",
-    )
-    taxa = rows.select(
-        pl.coalesce(*map(header.str.extract, _TAXON), pl.col("sgd").str.replace(".+", "559292"))
-    )
+    reviewed, length = header.str.starts_with("sp|"), sequence.str.len_bytes().cast(int)
+    rows = rows.sort(pl.col("protein") != pl.col("gene"), ~reviewed, -length, "protein")
+    yeast = pl.col("sgd").str.replace(".+", "559292")
+    taxa = rows.select(pl.coalesce(*map(header.str.extract, _TAXON), yeast))
     sheet.log.format, sheet.log.taxon = "fasta", commonest(taxa.to_series())
     kinds = {"word": ID, "gene": ID} | {name: kind for name, (kind, _) in _NAMES.items()}
     names = names_from(rows, "protein", kinds, separator="\n").filter(pl.col("name") != pl.col("owner"))
@@ -87,7 +79,7 @@ def read_fasta(given: Any) -> Sequences:
 
 
 def _records(sheet: Sheet) -> pl.DataFrame:
-    """dnaio and its kin cannot name the line of a faulty record, and this is as quick."""
+    """FASTA libraries do not give a record's line, for messages, nor read zip files or UTF-16."""
     if sheet.source.cells is not None:
         header = sheet.head[0] if sheet.named_columns else sheet.header("seq(uence)?")
         column = header and header.find("sequence", "seq")
@@ -108,11 +100,8 @@ def _check(sheet: Sheet, rows: pl.DataFrame) -> None:
     if rows.is_empty():
         raise sheet.error(f"it has no sequences{sheet.log.reasons()}")
     bases = sequence.str.contains("^[ACGTUN]+$")
-    mixed = (
-        (sequence.str.len_bytes() >= _SHORTEST_DNA)
-        & sequence.str.contains("C")
-        & sequence.str.contains("[TU]")
-    )
+    long = sequence.str.len_bytes() >= _SHORTEST_DNA
+    mixed = long & sequence.str.contains("C") & sequence.str.contains("[TU]")
     faults = {
         "a record has no identifier": protein.is_null(),
         "the record {} has no sequence": sequence == "",
@@ -121,5 +110,4 @@ def _check(sheet: Sheet, rows: pl.DataFrame) -> None:
         "the identifier {} is repeated; each record needs its own first word": ~protein.is_first_distinct(),
     }
     for cause, faulty in faults.items():
-        for line, name in rows.filter(faulty).select("line", "protein").head(1).rows():
-            raise sheet.error(cause.format(repr(name)), line)
+        sheet.refuse(rows, faulty, cause, "protein")

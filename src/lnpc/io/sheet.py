@@ -37,6 +37,10 @@ class Row(NamedTuple):
     def names(self) -> list[str]:
         return list(map(heading, self.cells))
 
+    def columns(self, **names: str) -> dict[str, int | None]:
+        """For each keyword, the column with the first of its names, which are parted by bars."""
+        return {field: self.find(*spellings.split("|")) for field, spellings in names.items()}
+
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that the row has."""
         own = self.names
@@ -81,6 +85,10 @@ class Sheet:
         """The first rows that are neither blank nor comments."""
         return [row for row in self.head if not re.match(dialect.COMMENT, row.cells[0])]
 
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        return any(re.fullmatch(r"-?\d+,\d+", cell) for row in self.sample[:50] for cell in row.cells)
+
     def mostly(self, patterns: Mapping[int, str]) -> bool:
         """Whether most of the first rows have cells that match these patterns."""
         rows = self.sample[:100]
@@ -105,6 +113,11 @@ class Sheet:
         found = re.search(pattern, self.source.head, re.MULTILINE | re.IGNORECASE)
         return found[1] if found else None
 
+    def refuse(self, rows: pl.DataFrame, faulty: pl.Expr, cause: str, shown: str = "line") -> None:
+        """Stop at the first faulty row, if there is one. `{}` in `cause` stands for its cell `shown`."""
+        for row in rows.filter(faulty).head(1).iter_rows(named=True):
+            raise self.error(cause.replace("{}", repr(row[shown])[:60]), row["line"])
+
     def option(self, name: str, value: str) -> str:
         """An option for this file, as it is typed."""
         return f"--{name} {shlex.quote(f'{self.log.name}:{value}')}"
@@ -120,9 +133,8 @@ class Sheet:
         cell = pl.col("cell")
         number = cell.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_nan(None)
         if sign in _COMPARISONS:
-            wrong = rows.filter(number.is_null(), ~cell.is_in(PLACEHOLDERS + MISSING))
-            for line, text in wrong.select("line", "cell").head(1).rows():
-                raise self.error(f"{text[:40]!r} is not a number, so --where cannot compare it", line)
+            wrong = number.is_null() & ~cell.is_in(PLACEHOLDERS + MISSING)
+            self.refuse(rows, wrong, "{} is not a number, so --where cannot compare it", "cell")
             meets = _COMPARISONS[sign](number, float(value))
         else:
             same = (cell.str.to_lowercase() == value.lower()) | (
@@ -229,7 +241,7 @@ class Sheet:
                 truncate_ragged_lines=True,
             )
             rows = cells.lazy().select(_clean(pl.all(), text, self.separator)).with_row_index("line", first)
-            yield rows.filter(is_data) if any(mark in text for mark in "#!%") else rows
+            yield rows.filter(is_data) if any(mark in text for mark in "#!%`") else rows
 
     def _split(self, text: str, first: int) -> pl.DataFrame:
         split = split_lines(text, first).select("line", cell=pl.col("text").str.split(self.separator))

@@ -48,14 +48,10 @@ def is_string(sheet: Sheet) -> bool:
 
 def read_string(sheet: Sheet, knows: Knows) -> Statements:
     header = sheet.required_header(*_STRING)
-    columns = {
-        "protein": header.find("identifier", "string protein id", "node"),
-        "symbol": header.find("node"),
-        "category": header.find("category"),
-        "term": header.find("term id", "term"),
-        "term_name": header.find("term description", "description"),
-    }
-    rows = sheet.read(columns, header)
+    columns = header.columns(protein="identifier|string protein id|node", symbol="node", category="category")
+    rows = sheet.read(
+        columns | header.columns(term="term id|term", term_name="term description|description"), header
+    )
     category = pl.col("category")
     if sheet.options.term_column:
         wanted = category.str.to_lowercase().str.contains(sheet.options.term_column.lower(), literal=True)
@@ -74,11 +70,7 @@ def is_cafa(sheet: Sheet) -> bool:
 
 def read_cafa(sheet: Sheet, knows: Knows) -> Statements:
     header = sheet.required_header(*_CAFA)
-    columns = {
-        "protein": header.find("entryid"),
-        "term": header.find("term"),
-        "aspect": header.find("aspect"),
-    }
+    columns = header.columns(protein="entryid", term="term", aspect="aspect")
     return Statements(sheet.read(columns, header), direct=False)
 
 

@@ -33,12 +33,8 @@ def is_gmt(sheet: Sheet, knows: Knows | None = None) -> bool:
     # In a table, the rows are of one length, and the proteins fill one or two columns of many.
     ragged = len({len(row.cells) for row in rows}) > 1
     spread = [knows(pl.Series([row.cell(i) for row in rows])).any() for i in range(2, len(rows[0].cells[:8]))]
-    return (
-        listed > named
-        and described <= listed / 2
-        and (spread[0] or listed > 0.5)
-        and (ragged or (len(spread) > 1 and all(spread)))
-    )
+    runs_on = (ragged and (spread[0] or listed > 0.5)) or (len(spread) > 1 and all(spread))
+    return listed > named and described <= listed / 2 and runs_on
 
 
 def read_gmt(sheet: Sheet, knows: Knows) -> Statements:

@@ -4,25 +4,26 @@ import re
 
 import polars as pl
 
-from lnpc.io.annotations.statements import ANY_GO_ID, Statements, go_ids, one_term_a_row
-from lnpc.io.names import ID, NO_NAMES, SYMBOL, names_from
+from lnpc.io.annotations.statements import ANY_GO_ID, Statements, one_term_a_row
 from lnpc.io.ontology.funcat import CODE
 from lnpc.io.sheet import PLACEHOLDERS, Sheet
-from lnpc.io.tables.columns import TERM_WORDS, detail_columns, listed_names, protein_column, term_columns
-from lnpc.io.tables.header import PROTEIN_WORDS, Knows
-from lnpc.io.tables.table import MEASURE, Table, read_table, share_of
+from lnpc.io.tables import columns
+from lnpc.io.tables.header import Knows
+from lnpc.io.tables.table import Table, read_table, share_of
 
 _NO_TERM = r"^(NA|\[\]|(?i:|nan|none|null|unknown|unclassified|unannotated))$"
-_NOT_BEFORE = r"(?i)^not[ |:_]+GO"
+_GO_ITEM = r"(?i:(\bnot[ |:_]+)?GO[:_](\d{7})\b)"
+_BRACKETS = r"\([^()]*\)|\[[^\[\]]*\]"  # what stands within them does not part a name
+_QUOTED = "'[^']*'" + '|"[^"]*"'  # as where pandas has saved a column of lists
 
 
 def read(sheet: Sheet, knows: Knows) -> Statements:
     table = read_table(sheet, knows)
     if len(table.columns) < 2:
         raise sheet.error("there is only one column; a list of genes is for `lnpc rank --genes`")
-    protein, rivals = protein_column(table, knows)
-    terms = term_columns(table, protein, knows)
-    details = detail_columns(table, (i for i in table.columns if i not in (protein, *terms)))
+    protein, rivals = columns.protein_column(table, knows)
+    terms = columns.term_columns(table, protein, knows)
+    details = columns.detail_columns(table, (i for i in table.columns if i not in (protein, *terms)))
     extras = [i for i in table.columns if i not in (protein, *terms, *details.values())]
     _check(table, protein, terms[0], extras, knows)
     table.chosen(protein, *terms)
@@ -39,56 +40,36 @@ def read(sheet: Sheet, knows: Knows) -> Statements:
     elif following and last != protein and _continue_terms(table, protein, last, following):
         cells = _cells_from(table, last)
     names = table.values(protein)
-    sets = knows(pl.select(listed_names(pl.lit(names)).explode()).to_series()).sum() > knows(names).sum()
-    rows = rows.join(
-        _terms_in(sheet, cells, rows["protein"].is_unique().all(), whole=sets), on="line", how="left"
+    sets = (
+        knows(pl.select(columns.listed_names(pl.lit(names)).explode()).to_series()).sum() > knows(names).sum()
     )
-    said = (
-        pl.when("denied")
-        .then(pl.lit("NOT"))
-        .otherwise(pl.col("qualifier") if "qualifier" in details else None)
-    )
-    rows = rows.with_columns(qualifier=said)
-    if sets:
-        rows = rows.with_columns(listed_names(pl.col("protein"))).explode("protein")
-    other_names = [
-        i for i in table.named(PROTEIN_WORDS, extras) if not sets and table.are_synonyms(i, protein)
-    ]
-    kinds = {
-        str(i): SYMBOL if table.named("symbol|name", [i]) else ID
-        for i in other_names
-        if table.share(i, r" |^\d{1,3}$") < 0.2
-    }
+    listed = _terms_in(sheet, cells, rows["protein"].is_unique().all(), whole=sets)
+    rows = rows.join(listed, on="line", how="left")
+    rows = rows.with_columns(qualifier=pl.coalesce("denial", *{"qualifier"} & set(details)))
+    rows = rows.with_columns(columns.listed_names(pl.col("protein"))).explode("protein") if sets else rows
     return Statements(
-        rows, names_from(table.rows, str(protein), kinds) if kinds else NO_NAMES, "evidence" in details
+        rows, columns.names_beside(table, protein, [] if sets else extras), "evidence" in details
     )
 
 
 def _check(table: Table, protein: int, term: int, extras: list[int], knows: Knows) -> None:
     """Refuse the tables that would give wrong labels if they were read as pairs."""
-    sheet, line = table.sheet, table.rows["line"][0]
     table.check_no_verdicts(extras, r"^$|^y$|label|value|positive|member|annotated")
-    if table.share(term, MEASURE) > 0.5 and table.share(term, r"^0[.,]") > 0.5:
-        raise sheet.error(
-            f"column {table.title(term)} holds fractions where terms belong; networks go with -n", line
-        )
+    if table.share(term, r"^0[.,]\d+$") > 0.5:
+        raise table.error("it has fractions where terms belong; networks go with -n")
     # Class numbers may all happen to be Entrez genes too, but they are few.
-    classes = table.is_numeric(term) and table.values(term).n_unique() <= max(
-        100, table.values(protein).n_unique() / 2
-    )
-    fits = min(share_of(knows(table.values(i))) for i in (protein, term))
-    if fits > 0.6 and not (classes or table.named(TERM_WORDS, [term]) or sheet.options.term_column):
-        raise sheet.error(
-            "both columns name proteins; networks go with -n, and this needs proteins and terms", line
-        )
+    terms, proteins = (table.values(i).unique() for i in (term, protein))
+    classes = table.is_numeric(term) and len(terms) <= max(100, len(proteins) / 2)
+    meant = classes or table.named(columns.TERM_WORDS, [term]) or table.sheet.options.term_column
+    if not meant and min(share_of(knows(terms)), share_of(knows(proteins))) > 0.6:
+        raise table.error("both columns name proteins; networks go with -n")
 
 
 def _continue_proteins(table: Table, protein: int, following: int, knows: Knows) -> bool:
     # A full column of numbers is a count or a score, though its values may be Entrez genes too.
     counts = table.is_numeric(following) and not table.rows[str(table.columns[-1])].null_count()
-    return not counts and 2 * share_of(knows(table.values(following))) > share_of(
-        knows(table.values(protein))
-    )
+    first, second = (share_of(knows(table.values(i))) for i in (protein, following))
+    return not counts and 2 * second > first
 
 
 def _continue_terms(table: Table, protein: int, term: int, following: int) -> bool:
@@ -104,16 +85,10 @@ def _continue_terms(table: Table, protein: int, term: int, following: int) -> bo
         return True
     if table.is_numeric(following) > table.is_numeric(term) or not (one_row_each or (ragged and spaced)):
         return False
-    prose = table.share(following, " ") > table.share(term, " ") + 0.5
-    if (
-        ragged
-        and one_row_each
-        and not (prose or table.header or (spaced and table.share(following, "^[a-z]+$")))
-    ):
+    prose = table.share(following, "^[a-z]+$" if spaced else " ") > table.share(term, " ") + 0.4
+    if ragged and one_row_each and not (prose or table.header):
         return True
-    cause = (
-        f"column {following + 1} may hold more terms, remarks, or the rest of a term's name (then use tabs)"
-    )
+    cause = f"column {following + 1} may hold more terms, remarks, or the rest of a term's name (use tabs)"
     raise table.doubt(cause, [("term-column", f"{term + 1}"), ("term-column", f"{term + 1}-")])
 
 
@@ -123,30 +98,21 @@ def _cells_from(table: Table, first: int) -> pl.DataFrame:
 
 
 def _terms_in(sheet: Sheet, cells: pl.DataFrame, one_row_each: bool, *, whole: bool) -> pl.DataFrame:
-    """`line`, `term` and `denied`, with lists taken apart. Each distinct cell is parsed once."""
+    """`line`, `term` and `denial`, with lists taken apart. Each distinct cell is parsed once."""
     cell, term = pl.col("cell"), pl.col("term")
     distinct = cells.select("cell").unique().filter(~cell.is_in(PLACEHOLDERS), ~cell.str.contains(_NO_TERM))
-    terms = pl.concat_list(cell)
+    terms, item = pl.concat_list(cell), pl.element()
     if share_of(distinct["cell"].str.contains(ANY_GO_ID)) > 0.2:
         # What is no GO term is kept, to be counted as one that the ontology lacks.
-        items = cell.str.extract_all(r"(?i)(\bnot[ |:_]+)?GO[:_]\d{7}\b")
-        terms = pl.when(cell.str.contains(ANY_GO_ID)).then(items).otherwise(terms)
+        terms = pl.when(cell.str.contains(ANY_GO_ID)).then(cell.str.extract_all(_GO_ITEM)).otherwise(terms)
     elif not whole:
         marks = _list_marks(sheet, distinct["cell"], one_row_each)
-        items = cell.str.extract_all(rf"(?:\([^()]*\)|\[[^\[\]]*\]|[^{marks}])+").list.eval(
-            pl.element().str.strip_chars()
-        )
-        printed = cell.str.extract_all("""'[^']*'|"[^"]*\"""").list.eval(
-            pl.element().str.replace(".(.*).", "$1")
-        )
-        terms = (
-            pl.when(cell.str.contains("""^\\[['"].*['"]\\]$""")).then(printed).otherwise(items)
-        )  # a list from pandas
+        items = cell.str.extract_all(rf"(?:{_BRACKETS}|[^{marks}])+").list.eval(item.str.strip_chars())
+        printed = cell.str.extract_all(_QUOTED).list.eval(item.str.replace(".(.*).", "$1"))
+        terms = pl.when(cell.str.contains(rf"^\[({_QUOTED}|, )+\]$")).then(printed).otherwise(items)
     parsed = one_term_a_row(distinct, terms).filter(~term.str.contains(_NO_TERM))
-    parsed = parsed.with_columns(
-        term=pl.coalesce(go_ids(term.str.replace("(?i)^not_", "")).list.first(), term),
-        denied=term.str.contains(_NOT_BEFORE),
-    )
+    go = "GO:" + term.str.extract(f"^{_GO_ITEM}$", 2)
+    parsed = parsed.with_columns(term=pl.coalesce(go, term), denial=term.str.extract(f"^{_GO_ITEM}$"))
     # `Apoptosis` and `apoptosis` are one term, but short codes may differ by case alone.
     spelling = pl.when(term.str.contains(r"\pL{4}")).then(term.str.to_lowercase()).otherwise(term)
     return cells.join(parsed.with_columns(term.min().over(spelling)), on="cell").drop("cell")

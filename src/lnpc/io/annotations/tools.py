@@ -33,9 +33,7 @@ def read_eggnog(sheet: Sheet, knows: Knows) -> Statements:
     asked = heading(sheet.options.term_column or ("pfam" if sheet.log.role == "domains" else "go"))
     kind = next((key for key, (names, _) in _EGGNOG_COLUMNS.items() if asked in (key, *names)), None)
     if kind is None:
-        raise sheet.error(
-            f"--term-column must be one of {', '.join(_EGGNOG_COLUMNS)} for eggNOG-mapper's output"
-        )
+        raise sheet.error(f"--term-column must be one of {', '.join(_EGGNOG_COLUMNS)} here")
     header = sheet.header(*_EGGNOG_HEADER)
     names, position = _EGGNOG_COLUMNS[kind]
     column = header.find(*names) if header else position
@@ -68,16 +66,13 @@ def read_interproscan(sheet: Sheet, knows: Knows) -> Statements:
     rows = sheet.read(columns).with_columns(present("about", "entry", "name"), _ELECTRONIC)
     if sheet.log.role == "domains":
         rows = sheet.log.drop(
-            rows, pl.col("analysis").is_in(["Coils", "MobiDBLite"]), "stretches of coil or disorder"
+            rows, pl.col("analysis").is_in(["Coils", "MobiDBLite"]), "rows of coil or disorder"
         )
-        return Statements(
-            rows.with_columns(term=pl.coalesce("entry", "signature"), term_name=pl.coalesce("name", "about"))
-        )
+        term, name = pl.coalesce("entry", "signature"), pl.coalesce("name", "about")
+        return Statements(rows.with_columns(term=term, term_name=name))
     rows = one_term_a_row(rows, go_ids(pl.col("term")))
     if not rows["term"].count():
-        raise sheet.error(
-            "it has no GO terms; run InterProScan with --goterms, or give this file with --domains"
-        )
+        raise sheet.error("it has no GO terms; run InterProScan with --goterms, or give it with --domains")
     return Statements(rows)
 
 
@@ -88,16 +83,10 @@ def is_pannzer(sheet: Sheet) -> bool:
 def read_pannzer(sheet: Sheet, knows: Knows) -> Statements:
     """It omits `GO:`, and so a spreadsheet drops the leading zeros. Its summary has other rows too."""
     header = sheet.required_header("qpid", "goid|id")
-    columns = {
-        "protein": header.find("qpid"),
-        "term": header.find("goid", "id"),
-        "kind": header.find("ontology", "type"),
-    }
-    other = ~pl.col("kind").str.contains("^(BP|MF|CC)")
-    rows = sheet.log.drop(sheet.read(columns, header), other, "rows of other things than GO terms")
-    return Statements(
-        rows.with_columns(_ELECTRONIC, term="GO:" + pl.col("term").str.strip_prefix("GO:").str.zfill(7))
-    )
+    rows = sheet.read(header.columns(protein="qpid", term="goid|id", kind="ontology|type"), header)
+    rows = sheet.log.drop(rows, ~pl.col("kind").str.contains("^(BP|MF|CC)"), "rows without a GO term")
+    term = "GO:" + pl.col("term").str.strip_prefix("GO:").str.zfill(7)
+    return Statements(rows.with_columns(_ELECTRONIC, term=term))
 
 
 def is_trinotate(sheet: Sheet) -> bool:

@@ -41,16 +41,13 @@ def recognises(sheet: Sheet) -> bool:
 
 
 def read(sheet: Sheet, knows: Knows) -> Links:
-    header = sheet.header(*_HEADER) or (
-        _usual_header(sheet) if sheet.mostly(_ROW) else sheet.required_header(*_HEADER)
-    )
-    columns = _columns(header)
+    headless = sheet.mostly(_ROW) and not sheet.header(*_HEADER)
+    header = None if headless else sheet.required_header(*_HEADER)
+    columns = _columns(header) if header else _usual_columns(tab3=len(sheet.sample[0].cells) > 24)
     rows = sheet.read(columns, header).with_columns(present(*columns))
     if release := re.search(r"\d+\.\d+\.\d+", sheet.log.name):
         sheet.log.release = release[0]
-    rows = sheet.log.drop(
-        rows, pl.col("experiment").str.ends_with("-RNA"), "links between a protein and an RNA"
-    )
+    rows = sheet.log.drop(rows, pl.col("experiment").str.ends_with("-RNA"), "links to an RNA")
     unknown = pl.col("type").is_null() & ~pl.col("experiment").str.contains(f"{_GENETIC}|{_PHYSICAL}")
     for system in rows.filter(unknown)["experiment"].unique().sort().head(20):
         rows = sheet.log.drop(rows, pl.col("experiment") == system, f"rows of the unknown system {system!r}")
@@ -74,29 +71,21 @@ def read(sheet: Sheet, knows: Knows) -> Links:
     return links_from_evidence(sheet, rows.explode("publication"), names)
 
 
-def _usual_header(sheet: Sheet) -> Row:
+def _usual_columns(*, tab3: bool) -> dict[str, int | None]:
     """For rows that were cut out of a tab2 or tab3 file."""
-    names = [
-        "",
-        *(
-            _SIDE[field][0].format(side)
-            for field in ("entrez", "biogrid", "systematic", "symbol", "synonyms")
-            for side in "ab"
-        ),
-    ]
-    names += [
-        "experimental system",
-        "experimental system type",
-        "",
-        "pubmed id",
-        "organism a id",
-        "organism b id",
-    ]
-    if len(sheet.sample[0].cells) > 24:
-        names += [""] * 6 + [
-            _SIDE[field][0].format(side) for side in "ab" for field in ("swissprot", "trembl", "refseq")
-        ]
-    return Row(0, names)
+    columns: dict[str, int | None] = {"experiment": 11, "type": 12, "publication": 14}
+    for field, i in {
+        "entrez": 1,
+        "biogrid": 3,
+        "systematic": 5,
+        "symbol": 7,
+        "synonyms": 9,
+        "taxon": 15,
+    }.items():
+        columns |= {f"{field}_a": i, f"{field}_b": i + 1}
+    for i, field in enumerate(("swissprot", "trembl", "refseq"), 23):
+        columns |= {f"{field}_a": i if tab3 else None, f"{field}_b": i + 3 if tab3 else None}
+    return columns
 
 
 def _columns(header: Row) -> dict[str, int | None]:
@@ -105,11 +94,10 @@ def _columns(header: Row) -> dict[str, int | None]:
         for field, names in _SIDE.items()
         for side in "ab"
     }
-    return columns | {
-        "experiment": header.find("experimental system"),
-        "type": header.find("experimental system type"),
-        "publication": header.find("publication source", "pubmed id"),
-    }
+    papers = "publication source|pubmed id"
+    return columns | header.columns(
+        experiment="experimental system", type="experimental system type", publication=papers
+    )
 
 
 def _identifier(side: str, systematic: bool) -> pl.Expr:

@@ -16,14 +16,12 @@ def links_from_evidence(sheet: Sheet, rows: pl.DataFrame, names: pl.DataFrame) -
     log, options = sheet.log, sheet.options
     rows = log.drop(rows, pl.col("a").is_null() | pl.col("b").is_null(), UNNAMED, lines=True)
     rows = _within_one_organism(sheet, rows, options.taxon)
-    for kind in (
-        sorted(set(rows["kind"].unique()) - {options.interactions}) if options.interactions != "all" else ()
-    ):
+    others = set() if options.interactions == "all" else set(rows["kind"].unique()) - {options.interactions}
+    for kind in sorted(others):
         rows = log.drop(rows, pl.col("kind") == kind, f"rows of {kind} interactions (see --interactions)")
     ends = without_isoform(pl.col("a", "b"))
-    pairs = rows.select(
-        "experiment", "publication", a=pl.min_horizontal(ends), b=pl.max_horizontal(ends)
-    ).unique()
+    pairs = rows.select("experiment", "publication", a=pl.min_horizontal(ends), b=pl.max_horizontal(ends))
+    pairs = pairs.unique()
     # With the plain count, the few pairs that have hundreds of papers would drown the rest.
     counted = pairs.group_by("a", "b").len()
     links = counted.select("a", "b", weight=pl.col("len").cast(pl.Float64).sqrt())

@@ -14,7 +14,7 @@ _WIDEST_RANGE = 1e7  # beyond the precision of float32, in which a protein's wei
 @dataclass
 class Links:
     rows: pl.DataFrame
-    """`a`, `b` and `weight`; perhaps `line`; and the score in each of `channels`. A pair may repeat."""
+    """`a`, `b` and `weight` (as text, with `line`, or as numbers); and a score in each of `channels`."""
     names: pl.DataFrame = field(default_factory=lambda: NO_NAMES)
     lone: list[str] = field(default_factory=list)
     """Proteins of the network, whether or not they have a link."""
@@ -31,15 +31,14 @@ class Links:
 
 def numbers(sheet: Sheet, rows: pl.DataFrame, column: str, what: str, *, signed: bool = False) -> pl.Series:
     """A column of text as finite numbers. A decimal comma is read as a point."""
-    texts = rows[column]
-    values = texts.cast(pl.Float64, strict=False)
-    if values.null_count():
-        check_commas(sheet, rows, column, what)
-        values = texts.str.replace_many([",", "−"], [".", "-"]).cast(pl.Float64, strict=False)
+    values = rows[column].cast(pl.Float64, strict=False)
+    if values.null_count() or sheet.has_decimal_commas:
+        _check_separators(sheet, rows, column, what)
+        values = rows[column].str.replace_many([",", "−"], [".", "-"]).cast(pl.Float64, strict=False)
+    sheet.refuse(rows, pl.col(column).is_null(), f"the {what} is missing")
     wrong = ~(values.is_finite() & ((values >= 0) | signed)).fill_null(False)
-    for line, text in rows.select("line", column).filter(wrong).head(1).iter_rows():
-        kinds = "infinite or not a number" if signed else "negative, infinite or not a number"
-        raise sheet.error(f"the {what} {'is missing' if text is None else f'{text[:40]!r} is {kinds}'}", line)
+    kinds = "infinite or not a number" if signed else "negative, infinite or not a number"
+    sheet.refuse(rows, pl.lit(wrong), f"the {what} {{}} is {kinds}", column)
     return values
 
 
@@ -50,40 +49,34 @@ def above_cut_off(sheet: Sheet, rows: pl.DataFrame, score: pl.Expr, least: float
     return sheet.log.drop(rows, score < least * (1 - 1e-9), f"rows with a score under {least:g}")
 
 
-def weighted(sheet: Sheet, rows: pl.DataFrame) -> Links:
-    """Links from rows that have their weights as text."""
+def weighted(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
+    """Rows that have their weights as text, with them as numbers."""
     weight, negative = pl.col("weight"), sheet.options.negative_weights
     rows = rows.with_columns(weight=numbers(sheet, rows, "weight", "weight", signed=True))
-    if negative == "drop":
-        rows = sheet.log.drop(rows, weight < 0, "rows with a negative weight")
-    for line, value in rows.filter(weight < 0, negative is None).select("line", "weight").head(1).rows():
-        raise sheet.error(
-            f"the weight {value:g} is negative. For correlations, {sheet.option('negative-weights', 'drop')} "
-            f"keeps the positive ones, {sheet.option('negative-weights', 'absolute')} takes their size, and "
-            f"{sheet.option('weight-column', 'none')} makes every row a link",
-            line,
-        )
+    rows = sheet.log.drop(rows, (weight < 0) & (negative == "drop"), "rows with a negative weight")
+    cause = (
+        f"the weight {{}} is negative. For correlations, {sheet.option('negative-weights', 'drop')} "
+        f"keeps the positive ones, {sheet.option('negative-weights', 'absolute')} takes their size, and "
+        f"{sheet.option('weight-column', 'none')} makes every row a link"
+    )
+    sheet.refuse(rows, (weight < 0) & (negative is None), cause, "weight")
     rows = above_cut_off(sheet, rows.with_columns(weight.abs()), weight, sheet.options.min_score)
     usual = weight.filter(weight > 0).quantile(0.5, "lower")
     extreme = (weight > _WIDEST_RANGE * usual) | ((weight > 0) & ~weight.is_between(1e-30, 1e30))
-    for line, value in rows.filter(extreme).select("line", "weight").head(1).rows():
-        raise sheet.error(
-            f"the weight {value:g} is out of all proportion; correct it, or use logarithms", line
-        )
-    return Links(rows, scored=True)
+    sheet.refuse(
+        rows, extreme, "the weight {} is out of all proportion; mend it, or use logarithms", "weight"
+    )
+    return rows
 
 
-def check_commas(sheet: Sheet, rows: pl.DataFrame, column: str, what: str) -> None:
-    text = pl.col(column)
-    commas = rows.filter(text.str.contains(r"^\d+,\d+$"))
-    if commas.is_empty():
-        return
-    has_points = rows[column].str.contains(".", literal=True).any()
-    may_be_thousands = commas[column].str.contains(r"^[1-9]\d{0,2},\d{3}$").all()
-    has_hundreds = rows[column].str.contains(r"^\d{2,3}$").any()
-    if has_points or (may_be_thousands and (sheet.separator != ";" or has_hundreds)):
-        raise sheet.error(
-            f"the comma in the {what} {commas[column][0]!r} may mark decimals or thousands; "
-            "write every number with a decimal point and no thousands separator",
-            commas["line"][0],
-        )
+def _check_separators(sheet: Sheet, rows: pl.DataFrame, column: str, what: str) -> None:
+    """1,234 and 1.234 may be either number, unless the rest of the file tells."""
+    texts, marked = rows[column], pl.col(column).str.contains(r"^\d+[,.]\d+$")
+    commas, points = (texts.filter(texts.str.contains(rf"^\d+{mark}\d+$")) for mark in (",", r"\."))
+    grouped = pl.concat([commas, points]).str.contains(r"^[1-9]\d{0,2}[,.]\d{3}$").all()
+    plainly_decimal = len(commas) and sheet.separator == ";" and not texts.str.contains(r"^\d{2,3}$").any()
+    if (len(commas) and len(points)) or (
+        grouped and (len(commas) or sheet.has_decimal_commas) and not plainly_decimal
+    ):
+        cause = f"the {what} {{}} may have decimals or thousands; use decimal points and no other separator"
+        sheet.refuse(rows, marked, cause, column)

@@ -12,7 +12,7 @@ from lnpc.io.formats import reader_for
 from lnpc.io.identifiers import CASELESS
 from lnpc.io.matching import note_dates
 from lnpc.io.names import NO_PROTEIN, SYMBOL, examples, names_from
-from lnpc.io.networks.links import UNNAMED, Links
+from lnpc.io.networks.links import UNNAMED, Links, weighted
 from lnpc.io.proteome import Proteome
 from lnpc.io.sheet import MISSING, PLACEHOLDERS, Sheet
 from lnpc.io.tables.header import Knows
@@ -37,18 +37,15 @@ def read_network(sheet: Sheet, proteome: Proteome, knows: Knows) -> Network:
     links.rows = links.rows.with_columns(pl.col("a", "b").cast(pl.Categorical))
     names = _identifiers(links)
     sheet.check_identifiers(links.rows, names, "a", "b")
-    unwanted = {
-        UNNAMED: names.is_in(PLACEHOLDERS),
-        "links to chemicals, RNAs or complexes": names.str.contains(NO_PROTEIN),
-    }
-    for what, mask in unwanted.items():
-        if mask.any():
-            among = pl.any_horizontal(pl.col("a", "b").is_in(names.filter(mask).to_list()))
-            links.rows = log.drop(
-                links.rows, among, what, lines=what == UNNAMED and "line" in links.rows.columns
-            )
-            links.lone = list(set(links.lone) - set(names.filter(mask)))
-    names = _identifiers(links) if any(mask.any() for mask in unwanted.values()) else names
+    unwanted = names.filter(names.is_in(PLACEHOLDERS) | names.str.contains(NO_PROTEIN)).to_list()
+    if unwanted:
+        unnamed, other = (pl.any_horizontal(pl.col("a", "b").is_in(own)) for own in (PLACEHOLDERS, unwanted))
+        links.rows = log.drop(links.rows, unnamed, UNNAMED, lines="line" in links.rows.columns)
+        links.rows = log.drop(links.rows, other, "links to chemicals, RNAs or complexes")
+        links.lone = list(set(links.lone) - set(unwanted))
+    if links.rows["weight"].dtype == pl.String:
+        links.rows = weighted(sheet, links.rows)
+    names = _identifiers(links)
     if links.rows.is_empty():
         raise sheet.error(f"it has no links{log.reasons()}")
     note_dates(log, names)
@@ -80,29 +77,24 @@ def matrix_of(name: str, network: Network, proteins: pl.Series) -> tuple[Sparse,
     order = keys.arg_sort().to_numpy()
     starts = np.flatnonzero(np.diff(keys.to_numpy()[order], prepend=-1))
     weights, pairs = np.maximum.reduceat(rows["weight"].to_numpy()[order], starts), rows[order[starts]]
-    sheet.log.counts |= {
-        "proteins": network.proteins.n_unique(),
-        "links": len(pairs),
-        "repeats": len(rows) - len(pairs),
-    }
-    sources = [
-        pairs.select(
-            "first", "second", experiment=pl.lit(channel, pl.Categorical), score=pl.col(channel) / 1000
-        ).filter(pl.col("score") > 0)
-        for channel in links.channels
-    ]
+    sheet.log.counts |= {"proteins": network.proteins.n_unique(), "links": len(pairs)}
+    sheet.log.counts["repeats"] = len(rows) - len(pairs)
+    sources = [_in_channel(pairs, channel) for channel in links.channels]
     if links.experiments is not None:
-        held = links.experiments.filter(
-            pl.all_horizontal(pl.col("a", "b").is_in(network.identifiers.implode()))
-        )
-        sources.append(numbered(held).filter(pl.col("first") != pl.col("second")).sort(pl.all()))
-    schema = NO_LINK_SOURCES.schema
-    sources = [part.with_columns(network=pl.lit(name, pl.Categorical)) for part in sources]
-    sources = [part.cast({column: schema[column] for column in part.columns}) for part in sources]
-    matrix = sparse.csr_array(
-        (weights, (pairs["first"].to_numpy(), pairs["second"].to_numpy())), (size, size)
+        held = pl.all_horizontal(pl.col("a", "b").is_in(network.identifiers.implode()))
+        rows = numbered(links.experiments.filter(held)).filter(pl.col("first") != pl.col("second"))
+        sources.append(rows.sort(pl.all()).with_columns(pl.col(pl.String).cast(pl.Categorical)))
+    named = pl.concat([NO_LINK_SOURCES, *sources], how="diagonal").with_columns(
+        network=pl.lit(name, pl.Categorical)
     )
-    return matrix, pl.concat([NO_LINK_SOURCES, *sources], how="diagonal")
+    return sparse.csr_array(
+        (weights, tuple(pairs.select("first", "second").to_numpy().T)), (size, size)
+    ), named
+
+
+def _in_channel(pairs: pl.DataFrame, channel: str) -> pl.DataFrame:
+    score, experiment = pl.col(channel).cast(pl.Float32) / 1000, pl.lit(channel, pl.Categorical)
+    return pairs.select("first", "second", score=score, experiment=experiment).filter(pl.col("score") > 0)
 
 
 def _identifiers(links: Links) -> pl.Series:

@@ -27,41 +27,41 @@ def recognises(sheet: Sheet) -> bool:
     columns = [{cells[i] for cells in triples} for i in range(2, min(map(len, triples)))]
     if len(triples) > 1 and len(columns) > 1 and not all(column & sources for column in columns):
         return False
+    recur, numbers = bool(sources & targets), [bool(re.match(NUMBER, cell)) for cell in targets]
     if 2 * sum(bool(re.fullmatch(_RELATION, cells[1])) for cells in triples) > len(triples):
-        return (
-            len(triples) < 20
-            or bool(sources & targets)
-            or not all(re.match(NUMBER, cell) for cell in targets)
-        )
+        return recur or len(triples) < 20 or not all(numbers)
     if relations & (sources | targets) or any(re.match(NUMBER, relation) for relation in relations):
         return False
-    numbers = any(re.match(NUMBER, cell) for cell in targets)
-    return (
-        bool(sources & targets)
-        and len(relations) < len(targets)
-        and not (numbers and 2 * len(relations) > len(triples))
-    )
+    return recur and len(relations) < (len(triples) / 2 if any(numbers) else len(targets))
 
 
 def read(sheet: Sheet, knows: Knows) -> Links:
     if "\t" in sheet.source.head.replace("\t\n", ""):
         sheet.separator = "\t"
-    has_relation = sheet.log.format == "sif"
-    cells, column = _without_title(sheet, sheet.cells()), pl.col("column")
+    cells, column, first = (
+        _without_title(sheet, sheet.cells()),
+        pl.col("column"),
+        1 + (sheet.log.format == "sif"),
+    )
     sources = cells.filter(column == 0).select("line", a="cell")
-    targets = cells.filter(column > int(has_relation)).select("line", b="cell")
-    for line in cells.filter(column == 1).join(targets, on="line", how="anti")["line"].sort().head(1):
-        raise sheet.error("a SIF line needs a source, a relation and a target", line)
-    for line in targets.join(sources, on="line", how="anti")["line"].sort().head(1):
-        raise sheet.error("the source is missing", line)
-    for line in targets.filter(pl.col("b").str.contains(r"^-?\d+[.,]\d+$"))["line"].head(1):
-        raise sheet.error(
-            "this format has no weights; add a header such as 'source type target weight'", line
-        )
-    denied = cells.filter(column == 1, pl.col("cell").str.contains(r"(?i)(^|[ _-])not?[ _-]") & has_relation)
-    rows = sources.join(targets, on="line").with_columns(weight=1.0)
-    rows = sheet.log.drop(rows, pl.col("line").is_in(denied["line"].implode()), "pairs shown not to interact")
-    return Links(rows, lone=sources.join(targets, on="line", how="anti")["a"].to_list())
+    rows = (
+        cells.filter(column >= first)
+        .select("line", b="cell")
+        .join(sources, on="line", how="left")
+        .sort("line")
+    )
+    unlinked = ~pl.col("line").is_in(rows["line"].implode())
+    sheet.refuse(cells, (column == 1) & unlinked, "a SIF line needs a source, a relation and a target")
+    sheet.refuse(rows, pl.col("a").is_null(), "the source is missing")
+    cause = "this format has no weights; add a header such as 'source type target weight'"
+    sheet.refuse(rows, pl.col("b").str.contains(r"^-?\d+[.,]\d+$"), cause)
+    denials = cells.filter(
+        column == 1, column < first, pl.col("cell").str.contains(r"(?i)(^|[ _-])not?[ _-]")
+    )
+    rows = sheet.log.drop(
+        rows, pl.col("line").is_in(denials["line"].implode()), "pairs shown not to interact"
+    )
+    return Links(rows.with_columns(weight=1.0), lone=sources.filter(unlinked)["a"].to_list())
 
 
 def _without_title(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
@@ -79,9 +79,6 @@ def _has_header(rows: list[list[str]]) -> bool:
     for place, row in enumerate(rows[:3]):
         below = rows[place + 1 :]
         if {len(cells) for cells in below} == {len(row)} and not set(row) & set().union(*below):
-            return (
-                any(len(cell) > 2 and is_heading(cell) for cell in row)
-                or len(row) > 3
-                or not re.fullmatch(_RELATION, below[0][1])
-            )
+            headed = any(len(cell) > 2 and is_heading(cell) for cell in row)
+            return headed or len(row) > 3 or not re.fullmatch(_RELATION, below[0][1])
     return False

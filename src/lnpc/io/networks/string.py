@@ -45,35 +45,26 @@ class Scores:
         else:
             raise sheet.error(f"choose --channels among those that it has: {', '.join(offered) or 'none'}")
         # The downloads count to 1000; the website's scores are fractions.
-        cells = {
-            row.cell(i)
-            for row in sheet.sample
-            if row.line > header.line
-            for i in [*held, total]
-            if i is not None
-        }
-        values = [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?", cell)]
-        self.scale = 1000 if max(values, default=0) > 1 else 1
+        first = (row.cell(i) for row in sheet.sample if row.line > header.line for i in self.columns.values())
+        self.scale = 1000 if any(re.fullmatch(r"([2-9]|\d{2,})(\.0)?", cell) for cell in first) else 1
 
     def weighted(self, rows: pl.DataFrame) -> pl.DataFrame:
         """`a`, `b`, `weight` and each channel's score, from rows that have `columns` as text."""
         sheet, scores = self.sheet, list(self.columns)
-        if sheet.nodes is not None or sheet.log.format != "string":
+        if sheet.log.format != "string":
             rows = rows.with_columns(pl.col(scores).fill_null("0"))  # Cytoscape leaves out the empty channels
         rows = rows.with_columns(numbers(sheet, rows, name, "score") / self.scale for name in scores)
-        for line in rows.filter(pl.max_horizontal(scores) > 1)["line"].head(1):
-            raise sheet.error(f"a score is above {self.scale}, the top of STRING's scale", line)
-        for line in rows.filter(pl.col("a").is_null() | pl.col("b").is_null())["line"].head(1):
-            raise sheet.error("a link needs two identifiers", line)
+        sheet.refuse(
+            rows, pl.max_horizontal(scores) > 1, f"a score is above {self.scale}, the top of the scale"
+        )
+        sheet.refuse(rows, pl.col("a").is_null() | pl.col("b").is_null(), "a link needs two identifiers")
         each = {name: _combined([own for own in scores if own.startswith(name)]) for name in self.channels}
         rows = rows.select(
             pl.col("a", "b"),
             *((1000 * score).round().cast(pl.UInt16).alias(name) for name, score in each.items()),
             weight=_combined(scores) if each else pl.col("combined score"),
         )
-        rows = sheet.log.drop(
-            rows, pl.col("weight") == 0, "rows with no evidence in the channels used (see --channels)"
-        )
+        rows = sheet.log.drop(rows, pl.col("weight") == 0, "rows with evidence only in other --channels")
         if taxon := sheet.options.taxon:
             foreign = pl.col("a").str.extract(r"^(\d+)\.").is_in([taxon, species(taxon)]).not_()
             rows = sheet.log.drop(rows, foreign, f"rows not within taxon {taxon}")
@@ -81,11 +72,9 @@ class Scores:
         rows = above_cut_off(sheet, rows, pl.col("weight"), least / 1000 if least and least > 1 else least)
         return rows.with_columns(pl.col("a", "b").cast(pl.Categorical))
 
-    def links(self, rows: pl.DataFrame) -> Links:
-        rows = rows if "weight" in rows.columns else self.weighted(rows)
-        return Links(
-            rows, channels=self.channels, scored=True, circular=is_circular(self.channels or self.columns)
-        )
+    def links(self, rows: pl.DataFrame, names: pl.DataFrame) -> Links:
+        circular = is_circular(self.channels or self.columns)
+        return Links(rows, names, channels=self.channels, scored=True, circular=circular)
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -95,34 +84,30 @@ def recognises(sheet: Sheet) -> bool:
 def read(sheet: Sheet, knows: Knows) -> Links:
     header = sheet.required_header(*_HEADER)
     scores = Scores(sheet, header)
-    a, b = (header.find(*names.split("|")) for names in _HEADER[:2])
-    links = scores.links(sheet.read({"a": a, "b": b, **scores.columns}, header, scores.weighted))
+    ends = header.columns(a=_HEADER[0], b=_HEADER[1])
     first = next((" ".join(row.cells) for row in sheet.sample if row.line > header.line), "")
-    taxon = re.search(r"(?:^| )(\d+)\.[A-Za-z]", first)
-    sheet.log.taxon = sheet.options.taxon or (taxon[1] if taxon else None)
-    if release := re.search(r"\.v(\d+\.\d+)\.", sheet.log.name):
-        sheet.log.release = release[1]
-    links.names = pl.concat(
-        [NO_NAMES, *_other_names(sheet, header, a, "1", "a"), *_other_names(sheet, header, b, "2", "b")]
-    )
-    return links
+    sheet.log.taxon = sheet.options.taxon or next(iter(re.findall(r"(?:^| )(\d+)\.[A-Za-z]", first)), None)
+    sheet.log.release = next(iter(re.findall(r"\.v(\d+\.\d+)\.", sheet.log.name)), None)
+    names = NO_NAMES
+    for end, node in ("a", "node1"), ("b", "node2"):  # the website and the API give symbols too
+        own = header.columns(
+            id=f"{node} string id|{node} external id|stringid {end}", symbol=f"{node}|preferredname {end}"
+        )
+        if own["id"] is not None:
+            rows = sheet.read(own | {end: ends[end]}, header)
+            names = pl.concat([names, names_from(rows, end, {"id": ID, "symbol": SYMBOL})])
+    return scores.links(sheet.read(ends | scores.columns, header, scores.weighted), names)
 
 
 def scores_in(table: Table) -> Scores | None:
     """STRING's scores in a table of another layout, such as stringApp's."""
-    numeric = [i for i in table.columns if table.is_numeric(i)]
-    channels = [i for i in numeric if _channel(table.name(i))]
-    total = [
-        i
-        for i in numeric
-        if table.name(i) in _TOTAL and table.share(i, r"^(\d{1,3}(\.0)?|1000|0?[.,]\d+)$") == 1
+    channels = [i for i in table.columns if _channel(table.name(i)) and table.is_numeric(i)]
+    totals = [
+        i for i in table.named("|".join(_TOTAL)) if table.share(i, r"^(\d{1,3}(\.0)?|1000|0?[.,]\d+)$") == 1
     ]
-    own_weight = table.named("^weight$") and not channels
-    return (
-        Scores(table.sheet, table.header)
-        if table.header and (total or len(channels) > 2) and not own_weight
-        else None
-    )
+    if table.header and (len(channels) > 2 or (totals and (channels or not table.named("^weight$")))):
+        return Scores(table.sheet, table.header)
+    return None
 
 
 def is_circular(headings: Iterable[str]) -> bool:
@@ -146,16 +131,3 @@ def _combined(scores: list[str]) -> pl.Expr:
     for score in scores:
         doubt *= ((1 - pl.col(score)) / (1 - PRIOR)).clip(upper_bound=1)
     return pl.when(pl.max_horizontal(scores) > PRIOR).then((1 - (1 - PRIOR) * doubt).round(9)).otherwise(0.0)
-
-
-def _other_names(sheet: Sheet, header: Row, end: int | None, number: str, letter: str) -> list[pl.DataFrame]:
-    """The website and the API give a symbol and an identifier side by side."""
-    identifier = header.find(f"node{number} string id", f"node{number} external id", f"stringid {letter}")
-    if identifier is None:
-        return []
-    columns = {
-        "end": end,
-        "id": identifier,
-        "symbol": header.find(f"node{number}", f"preferredname {letter}"),
-    }
-    return [names_from(sheet.read(columns, header), "end", {"id": ID, "symbol": SYMBOL})]

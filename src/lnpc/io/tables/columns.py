@@ -7,6 +7,7 @@ import polars as pl
 
 from lnpc.io.annotations.evidence import CODES
 from lnpc.io.annotations.statements import ANY_GO_ID, NEGATION, RELATIONS
+from lnpc.io.names import ID, NO_NAMES, SYMBOL, SYNONYM, names_from
 from lnpc.io.options import ASPECTS
 from lnpc.io.tables.header import PROTEIN_WORDS, Knows
 from lnpc.io.tables.table import MEASURE, Table, share_of
@@ -15,14 +16,20 @@ TERM_WORDS = (
     "term|label|funct|funcat|annot|categor|class|pathway|process|complex|cluster|module|group"
     "|locali|phenotype|famil|domain|pfam|interpro"
 )
-_TERMS = r"\b(term|funcat|go)s?( ?id| code)?$", r"\blabels?$", TERM_WORDS
-"""From the most to the least telling."""
+_TERMS = r"\b(term|funcat|go)s?( ?id| code)?$", r"\blabels?$", TERM_WORDS  # the most telling first
 _GO_HEADING = r"\bgo|ontology|term|process|function|component|^(bp|mf|cc)\b"
 _ABOUT_TERMS = r"name|descr|definition"
 _NOT_TERMS = (
     r"\b(with|from|not|parents?|ancestors?|old|obsolete|notes?|comments?|remarks?|extensions?"
     r"|date|source|score|count|size|length|evidence|confidence|references?)\b"
 )
+_NAMES = rf"{PROTEIN_WORDS}|\bids?\b|name|entry|alias|synonym|^(from|to|bait|prey)$"
+_NO_NAMES = rf"{TERM_WORDS}|type|descr|chrom|start|end\b|length|count|tax|organism|pubmed|version|mim"
+_ACCESSION = (
+    r"^(\d+|\d+\..+|\w+:.+|[A-NR-Z]\d[A-Z][A-Z\d]{2}\d\w*|[OPQ]\d[A-Z\d]{3}\d|[A-Za-z_]+\d{5,}.*"
+    r"|Y[A-P][LR]\d{3}.+|Q\d{4}|A[Tt]\w[Gg]\d{5}.*|SP[ABC].+\.\d+c?|b\d{4})$"
+)
+_LEAST_FIT = 0.05  # the share of a column's values that must be proteins for it not to be chance
 _CONTENT = {
     "evidence": rf"^({'|'.join(CODES)}|ECO:\d{{7}})$",
     "qualifier": f"(?i)^({RELATIONS})$",
@@ -40,64 +47,46 @@ def protein_column(table: Table, knows: Knows, among: Iterable[int] | None = Non
     if asked := table.sheet.options.protein_column:
         return table.column_called(asked, "protein-column"), []
     columns = list(table.columns if among is None else among)
-    columns = [i for i in columns if table.share(i, f"{ANY_GO_ID}|{MEASURE}") < 0.5] or columns
-    known = {
-        i: max(knows(table.values(i).unique()), knows(_items(table.values(i))), key=pl.Series.sum)
-        for i in columns
-    }
-    found = {i: int(known[i].sum()) for i in columns}
-    fitting = [i for i in columns if share_of(known[i]) > 0.05]
-    named = [
-        i for i in table.named(PROTEIN_WORDS, columns) if not table.named(f"{TERM_WORDS}|count|num|len", [i])
-    ]
+    columns = table.without(f"{ANY_GO_ID}|{MEASURE}", columns) or columns
+    values = {i: table.values(i).unique() for i in columns}
+    known = {i: max(knows(cells), knows(_items(cells)), key=pl.Series.sum) for i, cells in values.items()}
+    found, fit = {i: int(known[i].sum()) for i in columns}, {i: share_of(known[i]) for i in columns}
+    fitting = [i for i in columns if fit[i] > _LEAST_FIT]
+    named = table.not_named(f"{TERM_WORDS}|count|num|len", table.named(PROTEIN_WORDS, columns))
     texts = [i for i in fitting if not table.is_numeric(i)]
     # Counts and ranks pass for Entrez genes, so numbers come after names and after what a heading points to.
     possible = [i for i in named if i in fitting] or texts or named or fitting or columns
-    most = max(found[i] for i in possible)
-    best, *others = sorted(
-        possible,
-        key=lambda i: (2 * found[i] < most, share_of(known[i]) < 0.5, -found[i] * bool(table.header)),
-    )
-    rivals = [i for i in others if 2 * found[i] > most and share_of(known[i]) > 0.5]
-    return best, [i for i in rivals if not table.are_synonyms(i, best)]
+    good = [i for i in possible if 2 * found[i] >= max(found[j] for j in possible)]
+    best, *others = sorted(good, key=lambda i: (fit[i] < 0.5, -found[i] if table.header else i))
+    return best, [i for i in others if fit[i] > 0.5 and not table.are_synonyms(i, best)]
 
 
 def term_columns(table: Table, protein: int, knows: Knows) -> list[int]:
     """The columns of GO terms, else the one that the header names, else the only one that could be."""
     if asked := table.sheet.options.term_column:
-        return [table.column_called(name, "term-column") for name in _column_names(table, asked)]
+        # `2-` stands for the second column and all after it.
+        names = [asked] if table.header and asked in table.header.cells else asked.rstrip("-").split(",")
+        return [table.column_called(name, "term-column") for name in names]
     others = [i for i in table.columns if i != protein]
-    allowed = [i for i in others if not table.named(_NOT_TERMS, [i]) and table.share(i, MEASURE) < 0.5]
+    if len(others) > 1 and all(table.is_flag(i) or table.share(i, "^1$") == 1 for i in others):
+        raise table.error("it looks like a matrix of zeros and ones; give a row for each protein and term")
+    allowed = table.without(MEASURE, table.not_named(_NOT_TERMS, others))
     # An extension, as in part_of(GO:0005634), qualifies an annotation and is none.
     go = [i for i in allowed if table.share(i, ANY_GO_ID) > max(0.2, 2 * table.share(i, r"^\w+_\w+\(GO:"))]
     if go and table.sheet.log.role == "annotations":
-        if len(go) > 1 and table.header and not table.named(_GO_HEADING, go):
-            raise _doubt(table, go)
-        return table.named(_GO_HEADING, go) or go[:1]
-    if len(others) > 1 and all(table.is_flag(i) or table.share(i, "^1$") == 1 for i in others):
-        raise table.sheet.error(
-            "it looks like a matrix of zeros and ones; give a row for each protein and term"
-        )
-    allowed = [i for i in allowed if i not in go and not (table.is_flag(i) and len(others) > 1)] or others
+        return table.named(_GO_HEADING, go) or _only(table, go)
+    allowed = [i for i in allowed if i not in go and not table.is_flag(i)] or others
     for pattern in _TERMS:
-        named = [i for i in table.named(pattern, allowed) if table.share(i, ANY_GO_ID) < 0.5 or i not in go]
-        named = [i for i in named if not table.named(_ABOUT_TERMS, [i])] or named
-        if len({table.name(i).rstrip("0123456789 ") for i in named}) > 1:  # `term1`, `term2`… are one list
-            raise _doubt(table, named)
-        if named:
-            return named
-    details = detail_columns(table, allowed).values()
-    left = [
-        i
-        for i in allowed
-        if i not in details and (table.is_numeric(i) or share_of(knows(table.values(i))) < 0.5)
-    ]
+        if named := table.not_named(_ABOUT_TERMS, table.named(pattern, allowed)) or table.named(
+            pattern, allowed
+        ):
+            one_list = len({table.name(i).rstrip("0123456789 ") for i in named}) == 1  # `term1`, `term2`…
+            return named if one_list else _only(table, named)
+    left = [i for i in allowed if table.is_numeric(i) or share_of(knows(table.values(i))) < 0.5]
+    left = [i for i in left if i not in detail_columns(table, [i]).values()]
     # A column with a value of its own for each protein is a row number, or another of its names.
     many = table.values(protein).n_unique() >= 10
-    left = [i for i in left if not (many and table.are_synonyms(i, protein))] or left or allowed
-    if len(left) > 1 and table.header:
-        raise _doubt(table, left)
-    return left[:1]
+    return _only(table, [i for i in left if not (many and table.are_synonyms(i, protein))] or left or allowed)
 
 
 def detail_columns(table: Table, columns: Iterable[int]) -> dict[str, int]:
@@ -116,6 +105,25 @@ def detail_columns(table: Table, columns: Iterable[int]) -> dict[str, int]:
     return details
 
 
+def name_columns(table: Table, columns: list[int], *, named: bool = True) -> dict[str, int]:
+    """The columns that are headed as names of genes, and the kind of name in each."""
+    columns = table.not_named(_NO_NAMES, table.named(_NAMES, columns)) if named else columns
+    symbols = [
+        *table.named("symbol|gene name", columns),
+        *(i for i in columns if table.share(i, _ACCESSION) < 0.8),
+    ]
+    kinds = dict.fromkeys(columns, ID) | dict.fromkeys(table.not_named(r"\bids?\b", symbols), SYMBOL)
+    kinds |= dict.fromkeys(table.named(r"syn(onym|$)|alias symbol|aliases|prev", columns), SYNONYM)
+    return {str(i): kind for i, kind in kinds.items()}
+
+
+def names_beside(table: Table, protein: int, columns: list[int]) -> pl.DataFrame:
+    """The symbols and accessions that some columns have for the proteins of another."""
+    columns = [i for i in table.named(_NAMES, columns) if table.are_synonyms(i, protein)]
+    kinds = name_columns(table, table.without(r" |^\d{1,3}$", columns))
+    return names_from(table.rows, str(protein), kinds) if kinds else NO_NAMES
+
+
 def _items(cells: pl.Series) -> pl.Series:
     """The distinct names in lists. Prose has none."""
     if share_of(cells.str.contains(r"\b[a-z]{3,} [a-z]{3,}\b")) > 0.2:
@@ -123,14 +131,9 @@ def _items(cells: pl.Series) -> pl.Series:
     return pl.select(listed_names(pl.lit(cells.head(2000))).explode().drop_nulls().unique()).to_series()
 
 
-def _column_names(table: Table, asked: str) -> list[str]:
-    """`2-` stands for the second column and all after it."""
-    if re.fullmatch(r"\d+-", asked):
-        return [asked[:-1]]
-    return [asked] if table.header and asked in table.header.cells else asked.split(",")
-
-
-def _doubt(table: Table, columns: list[int]) -> Exception:
-    return table.doubt(
-        "it is unclear which column holds the terms", [("term-column", table.title(i)) for i in columns[:8]]
-    )
+def _only(table: Table, columns: list[int]) -> list[int]:
+    """Without a header, the custom is that the terms come first."""
+    if len(columns) > 1 and table.header:
+        options = [("term-column", table.title(i)) for i in columns[:8]]
+        raise table.doubt("it is unclear which column holds the terms", options)
+    return columns[:1]

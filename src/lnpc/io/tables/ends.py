@@ -8,9 +8,9 @@ from lnpc.io.tables.table import MEASURE, Table, share_of
 
 Pair = tuple[int, int]
 
+_ABOUT_PROTEINS = r"count|len|size|degree|start|end\b|chr|descr"
 _OPPOSITES = [("source", "target"), ("from", "to"), ("bait", "prey"), ("src", "dst"), ("tf", "target")]
 _NO_PROTEINS = r"weight|score|type|tax|organism|species|pubmed|pmid"
-_ABOUT_PROTEINS = r"count|len|size|degree|start|end\b|chr|descr"
 _CLEAR_LEAD = 2  # how many times more the ends must have in common than any other two columns
 _CHANCE = 0.2  # the share of their values that two unrelated columns may have in common
 
@@ -19,14 +19,12 @@ def ends(table: Table, knows: Knows) -> Pair:
     """The columns that the header pairs, else those that share their values, else the known proteins."""
     if asked := table.sheet.options.columns:
         return table.column_called(asked[0], "columns"), table.column_called(asked[1], "columns")
-    if table.sheet.nodes is not None:
-        return 0, 1
-    possible = [i for i in table.columns if table.share(i, MEASURE) < 0.5]
+    possible = table.without(MEASURE, table.columns)
     if len(possible) < 2:
         cause = "there is only one column" if len(table.columns) < 2 else "it has fractions"
-        raise table.sheet.error(f"a link needs two identifiers, but {cause}", table.rows["line"][0])
-    unlikely = table.named(_NO_PROTEINS, possible)
-    possible = [i for i in possible if i not in unlikely or len(possible) - len(unlikely) < 2]
+        raise table.error(f"a link needs two identifiers, but {cause}")
+    likely = table.not_named(_NO_PROTEINS, possible)
+    possible = likely if len(likely) > 1 else possible
     if len(possible) == 2:
         return possible[0], possible[1]
     columns = _Columns(table, possible)
@@ -34,10 +32,10 @@ def ends(table: Table, knows: Knows) -> Pair:
         if (pair := choose()) and not columns.has_rival(pair):
             return pair
     # Any whole number may be an Entrez gene, so only names can tell.
-    known = [i for i in columns.texts if share_of(knows(table.values(i).unique())) > _CHANCE]
+    known = [i for i in sorted(columns.texts) if share_of(knows(table.values(i).unique())) > _CHANCE]
     if len(known) == 2 and table.header and not table.are_synonyms(*known):
         return known[0], known[1]
-    ranked = sorted(columns.shared, key=columns.unlikeness)
+    ranked = sorted(columns.shared, key=lambda pair: (len({*pair} - columns.texts), columns.unlikeness(pair)))
     options = [("columns", f"{table.title(a)},{table.title(b)}") for a, b in ranked[:6]]
     formats = [] if table.header else [("network-format", "adjacency"), ("network-format", "sif")]
     raise table.doubt("it is unclear which columns hold the proteins that are linked", options + formats)
@@ -47,56 +45,47 @@ class _Columns:
     """The ends of links are drawn from the same names, as a column of remarks or counts is not."""
 
     def __init__(self, table: Table, columns: list[int]) -> None:
-        self.table, self.values = table, {i: set(table.values(i)) for i in columns}
-        self.texts = {i for i in columns if not table.is_numeric(i)}
+        self.table, self.texts = table, {i for i in columns if not table.is_numeric(i)}
+        self.values = values = {i: set(table.values(i)) for i in columns}
         self.shared = {
-            (a, b): len(self.values[a] & self.values[b]) / max(self.size(a, b), 1)
-            for a, b in combinations(columns, 2)
+            (a, b): len(values[a] & values[b]) / self.size(a, b) for a, b in combinations(columns, 2)
         }
 
     def size(self, *columns: int) -> int:
-        return len(set().union(*(self.values[i] for i in columns)))
+        return len(set().union(*(self.values[i] for i in columns))) or 1
 
     def unlikeness(self, pair: Pair) -> tuple[float, ...]:
-        openings = {self.table.values(i).str.slice(0, 2).mode().min() for i in pair}
-        return -len(self.texts & {*pair}), -self.shared[pair], len(openings)
+        styles = {tuple(self.table.share(i, style) > 0.5 for style in (r"\d{4}", r"\d$")) for i in pair}
+        about, accessions = self.table.named(_ABOUT_PROTEINS, pair), {style[0] for style in styles}
+        return len(about), not self.shared[pair], len(accessions), len(styles)
 
     def by_header(self) -> Pair | None:
         """Of pairs such as GeneA and GeneB, or Bait and PreyGene, the first with one kind of name."""
-
-        def faults(pair: Pair) -> tuple[bool, ...]:
-            accessions = {self.table.share(i, r"\d{4}") > 0.5 for i in pair}
-            return bool(self.table.named(_ABOUT_PROTEINS, pair)), not self.shared[pair], len(accessions) > 1
-
-        return min(
-            (pair for pair in self.shared if _are_paired(*map(self.table.name, pair))),
-            key=faults,
-            default=None,
-        )
+        paired = (pair for pair in self.shared if _are_paired(*map(self.table.name, pair)))
+        return min(paired, key=self.unlikeness, default=None)
 
     def by_content(self) -> Pair | None:
-        """The two that have far the most in common, unless the others could be a larger network."""
-        best, second = sorted(self.shared, key=lambda pair: -self.shared[pair])[:2]
-        first = next(iter(self.shared))
+        """The two that have far the most in common, unless the others could be links as well."""
+        first, (best, second, *_) = (
+            next(iter(self.shared)),
+            sorted(self.shared, key=lambda p: -self.shared[p]),
+        )
         # Without a header, the custom is two ends and then a weight.
         numbered = not self.texts and len(self.values) == 3 and self.shared[first] >= self.shared[best] / 2
         if not self.table.header and (numbered or self.texts == {*first}):
             return first
-        rest = sorted((i for i in self.values if i not in best), key=self.size)[-2:]
-        larger = len(rest) == 2 and self.size(rest[0]) > 1 and self.size(*rest) > self.size(*best)
+        rest = sorted((i for i in self.values if i not in best and self.size(i) > 1), key=self.size)[-2:]
         numbers = not self.texts >= {*best}
-        rivalled = numbers or 4 * self.size(rest[-1]) > self.size(*best)
-        least = max(_CLEAR_LEAD * self.shared[second], _CHANCE * rivalled)
+        if (len(rest) == 2 and self.size(*rest) > self.size(*best)) or (numbers and len(self.texts) > 1):
+            return None
+        contested = numbers or len(rest) == 2 or 4 * self.size(*rest) > self.size(*best)
         return (
-            best
-            if self.shared[best] > least and not larger and not (numbers and len(self.texts) > 1)
-            else None
+            best if self.shared[best] > max(_CLEAR_LEAD * self.shared[second], _CHANCE * contested) else None
         )
 
     def has_rival(self, pair: Pair) -> bool:
         """Whether other columns hold the same proteins, as in an adjacency list, or are more like links."""
-        table = self.table
-        others = sorted(self.texts - {*pair})
+        table, others = self.table, sorted(self.texts - {*pair})
         others = [i for i in others if not (table.header and any(table.are_synonyms(i, end) for end in pair))]
         return any(table.overlap(i, end) > _CHANCE for i in others for end in pair) or any(
             self.shared[other] > self.shared[pair] and self.size(*other) > self.size(*pair)

@@ -81,6 +81,8 @@ def _signs(row: Row, below: list[Row], width: int, known: set[str], recurring: s
             like += 1 if heads else 4
         elif stem in own or (cell and not is_typed and (cell in recurring or stem in all_stems)):
             like += 1 if heads else 2
+        elif not heads and len(cell) > 2 and stem.upper() in all_stems:
+            like += 1
         elif is_typed and cell not in _BLANKS and not _TYPED.fullmatch(stem):
             unlike += 2 + heads
         elif cell not in _BLANKS and not is_typed:
@@ -105,12 +107,8 @@ def _commented_header(sheet: Sheet) -> Row | None:
     for comment in [row for row in sheet.head if row.line < first.line][-1:]:
         cells = [comment.cells[0].lstrip("#! "), *comment.cells[1:]]
         cells = cells if cells[0] else cells[1:]
-        prose = sheet.separator in " ," and sum(map(is_heading, cells)) < 2
-        if (
-            len(cells) >= max(2, len(first.cells))
-            and not prose
-            and (sheet.separator != " " or len(cells) == len(first.cells))
-        ):
+        wide = len(cells) == len(first.cells) or (len(cells) > len(first.cells) and sheet.separator != " ")
+        if wide and sum(map(is_heading, cells)) >= (2 if sheet.separator in " ," else len(cells) < 2):
             return Row(comment.line, cells)
     return None
 

@@ -11,7 +11,7 @@ from lnpc.base.errors import InputError
 from lnpc.io.sheet import MISSING, PLACEHOLDERS, Row, Sheet, heading
 from lnpc.io.tables.header import Knows, find_header
 
-NUMBER = r"(?i)^[+-]?([\d.,]*\d[.,]?(e[+-]?\d+)?%?|inf|infinity)$"
+NUMBER = r"(?i)^[+-]?([\d., ]*\d[.,]?(e[+-]?\d+)?%?|inf|infinity)$"
 MEASURE = r"(?i)^([+-]?\d*[.,]\d+(e[+-]?\d+)?|[\d.]+e-\d+|-\d+|true|false)$"
 """What cannot be a name."""
 _WIDEST = 64  # columns that are looked at; lists may run on past them
@@ -44,6 +44,13 @@ class Table:
 
     def named(self, pattern: str, among: Iterable[int] | None = None) -> list[int]:
         return [i for i in (self.columns if among is None else among) if re.search(pattern, self.name(i))]
+
+    def not_named(self, pattern: str, among: Iterable[int]) -> list[int]:
+        return [i for i in among if not re.search(pattern, self.name(i))]
+
+    def without(self, pattern: str, among: Iterable[int]) -> list[int]:
+        """The columns of which most cells do not match."""
+        return [i for i in among if self.share(i, pattern) < 0.5]
 
     def column_called(self, wanted: str, option: str) -> int:
         """The column that an option gives by its number or name."""
@@ -89,18 +96,17 @@ class Table:
         pairs = self.sample.select(str(one), str(other)).drop_nulls().unique()
         return min(column.n_unique() for column in pairs) > 0.8 * len(pairs)
 
+    def error(self, cause: str) -> InputError:
+        return self.sheet.error(cause, self.rows["line"][0])
+
     def doubt(self, cause: str, options: Iterable[tuple[str, str]]) -> InputError:
         """The error for a table that can be read in several ways, with the option for each."""
         shown = self.columns[:12]
-        rows = [list(map(self.title, shown)), *self.rows.head(3).select(map(str, shown)).fill_null("").rows()]
+        rows = [tuple(map(self.title, shown)), *self.rows[:3].select(map(str, shown)).fill_null("").rows()]
         widths = [min(max(map(len, cells)), 24) for cells in zip(*rows, strict=True)]
-        lines = [
-            "  ".join(cell[:24].ljust(width) for cell, width in zip(row, widths, strict=True)) for row in rows
-        ]
-        choices = [self.sheet.option(*option) for option in options]
-        return self.sheet.error(
-            "\n    ".join([f"{cause}. It begins", *lines]) + "\n    ".join(["\nGive one of", *choices])
-        )
+        top = "".join("\n    " + "  ".join(map("{:{}.24}".format, row, widths)) for row in rows)
+        choices = "".join(f"\n    {self.sheet.option(*option)}" for option in options)
+        return self.sheet.error(f"{cause}. It begins{top}\nGive one of{choices}")
 
     def check_no_verdicts(self, others: Iterable[int], named: str) -> None:
         """Refuse a table that lists false pairs among the true ones."""
@@ -124,16 +130,9 @@ def read_table(sheet: Sheet, knows: Knows | None = None, widest: int | None = _W
     rows = sheet.read({str(i): i for i in range(min(width, widest or width))})
     header, above = find_header(sheet, rows[:, :_WIDEST], knows)
     if above:
-        repeats = pl.all_horizontal(
-            pl.col(name).eq_missing(above.cell(int(name)) or None) for name in rows.columns[1:]
-        )
-        rows = rows.filter((pl.col("line") > above.line) & ~repeats)
-    rule = pl.all_horizontal(pl.col("0", "1").fill_null("-").str.contains("^:?-+:?$")) & (
-        pl.col("line") == pl.first("line")
-    )
-    rows = _without_footer(
-        sheet, rows.filter(~rule) if above and rows["1"].head(1).count() else rows
-    )  # Markdown rules off its header
+        same = (pl.col(str(i)).eq_missing(above.cell(i) or None) for i in range(rows.width - 1))
+        rows = rows.filter(pl.col("line") > above.line, ~pl.all_horizontal(same))
+    rows = _without_footer(sheet, rows)
     if rows.is_empty():
         raise sheet.error("it has a header but no data")
     table = Table(sheet, rows, [int(cells.name) for cells in rows[:, 1:] if cells.count()], header, above)
@@ -157,12 +156,17 @@ def _without_footer(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
 
 def _has_row_numbers(table: Table) -> bool:
     """pandas, R and people number their rows. Such numbers would pass for Entrez genes."""
-    first = table.columns[0]
-    if table.header is None or len(table.columns) < (3 if table.sheet.log.role != "genes" else 2):
+    first, *others = table.columns
+    numbers, is_network = (
+        table.rows[str(first)].cast(pl.Int64, strict=False),
+        table.sheet.log.role == "network",
+    )
+    if not table.header or numbers.null_count() or len(others) < 1 + (table.sheet.log.role != "genes"):
         return False
-    numbers = table.rows[str(first)].cast(pl.Int64, strict=False)
-    counts_up = not numbers.null_count() and (numbers.diff() == 1).all() and numbers[0] in (0, 1)
-    unnamed = heading(table.header.cell(first)) in ("", "unnamed 0") and not numbers.null_count()
-    return unnamed or bool(
-        counts_up and re.fullmatch(r"index|idx|row.*|n[or]?|id|number|x|rank", table.name(first))
+    if (numbers.diff() == 1).all() and numbers[0] in (0, 1):
+        return bool(
+            re.fullmatch(r"|unnamed 0|index|idx|row.*|n[or]?|id|number|x|rank", table.header.names[first])
+        )
+    return table.header.names[first] in ("", "unnamed 0") and (
+        is_network or not all(map(table.is_numeric, others))
     )
