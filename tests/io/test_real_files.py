@@ -172,7 +172,7 @@ def test_yeast_annotations_do_not_fit_human_symbols(real_data, go, refusal):
         ("obo-missing-parent", 0, "names the parent GO:0000777"),
         ("pannzer-bare-go", 0, "2 terms, 3 annotated"),
         ("r-header-shift", 0, "columns entrezgene_id, go_id"),
-        ("rank-r-printout", 0, "network: 10."),
+        ("rank-r-printout", 0, ": 10."),
         ("rank-row-numbers-as-genes", 2, "--aliases"),
         ("semicolon-in-name", 0, "2 terms"),
         ("sif-lone-node-message", 0, "5 proteins, 3 links"),

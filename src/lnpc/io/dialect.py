@@ -1,4 +1,7 @@
-"""How the lines of a text divide into cells."""
+"""How the lines of a text divide into cells.
+
+CleverCSV is not used: it takes a hundred times as long, and parts Enrichr's gene sets at their spaces.
+"""
 
 import re
 from collections import Counter

@@ -54,7 +54,7 @@ class Index:
     """Every name by which some proteins go."""
 
     def __init__(self, proteins: pl.Series, carried: pl.DataFrame, aliases: Sequence[Aliases] = ()) -> None:
-        self.proteins, self.aliases = proteins, aliases
+        self.proteins, self.aliases, self._renamed = proteins, aliases, False
         self.dubious: set[str] = set()
         self.unlinked = list(range(len(aliases)))
         """The alias files that name none of the proteins."""
@@ -74,16 +74,23 @@ class Index:
         return cls(proteins, pl.concat([symbols, data.synonyms.rename({"protein": "owner"})]), aliases)
 
     def rename(self, found: pl.DataFrame, names: pl.DataFrame) -> None:
-        """Adopt an annotation file's names. Its symbols are the current ones, so others become synonyms."""
+        """Adopt an annotation file's names. The first such file's symbols win; others become synonyms."""
         names = _with_own_names(found["owner"].unique(), names).join(found, on="owner")
         # An entry that stands for several genes, as calmodulin's accession does, names only one of them.
-        alone = pl.col("protein").n_unique().over("owner") == 1
-        unnamed = ~pl.col("protein").is_in(self.symbols["protein"].implode())
-        symbols = names.filter(_kind == SYMBOL, alone | unnamed).with_columns(
-            votes=pl.len().over("protein", "name")
+        wins = (pl.col("protein").n_unique().over("owner") == 1) & (not self._renamed)
+        symbols = names.filter(
+            _kind == SYMBOL, wins | ~pl.col("protein").is_in(self.symbols["protein"].implode())
         )
-        best = symbols.sort(pl.col("route") == "synonym", -pl.col("votes").cast(int), "name")
-        best = best.unique("protein", keep="first", maintain_order=True).select("protein", current="name")
+        votes = pl.len().over("protein", "name").cast(int)
+        best = pl.concat(
+            [
+                symbols.sort(pl.col("route") == "synonym", -votes, "name").select("protein", "name"),
+                self.symbols,
+            ]
+        )
+        best = best.unique("protein", keep="first").rename({"name": "current"})
+        self._renamed = True
+        self.__dict__.pop("_keys", None)
         gained = names.select("protein", "name", "kind", origin=pl.lit(_ALIASED))
         names = pl.concat([self._names, gained]).join(best, on="protein", how="left", maintain_order="left")
         former = (_kind == SYMBOL) & (_name != pl.col("current"))

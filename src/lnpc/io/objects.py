@@ -13,7 +13,7 @@ from lnpc.io.source import Source, is_path, open_source
 
 _COLUMN_NAME = re.compile(  # plain Python has nothing else by which to tell a dictionary of columns
     r"(?i)((gene|protein|orf|locus|node|symbol|entrez|uniprot|id|name|source|target|from|to|bait|prey|partner"
-    r"|weight|score|confidence|type|term|function|go|label|annotation|pathway|category|evidence)s?[ _]?[ab12]?)+"
+    r"|weight|score|type|term|function|go|label|annotation|pathway|category|evidence)s?[ _]?[ab12]?)+"
 )
 
 

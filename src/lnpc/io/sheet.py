@@ -23,6 +23,7 @@ MISSING = ["NA", "na", "nan", "NaN", "NAN", "null", "NULL", "None"]
 
 _HEAD_ROWS = 1000
 _LONGEST_BLOCK = 1 << 24
+_LAST_FILLED = (pl.col("column").filter(pl.col("cell").is_not_null()) + 1).max()
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -70,15 +71,16 @@ class Sheet:
     def head(self) -> list[Row]:
         """The first rows that are not blank, comments included."""
         if self.source.cells is None:
-            text = "\n".join(re.split(r"\n", self.source.head, maxsplit=2 * _HEAD_ROWS)[:-1]) + "\n"
-            cells = self._split(dialect.regular(text, self.separator), 1)
+            text = dialect.regular(self.source.head, self.separator)
+            lines = split_lines(text).filter(pl.col("text").str.contains(r"[^\s,;]")).head(_HEAD_ROWS)
+            cells = self._split(lines, text)
         else:
             cells = self._unpivoted(self.source.cells.head(_HEAD_ROWS))
-        rows: dict[int, list[str]] = {}
-        for line, column, cell in cells.iter_rows():
-            row = rows.setdefault(line, [])
-            row += [*[""] * (column - len(row)), cell]
-        return self._with_row_names([Row(*row) for row in rows.items()][:_HEAD_ROWS])
+        rows = cells.group_by("line", maintain_order=True).agg(
+            pl.col("cell").fill_null(""), width=_LAST_FILLED
+        )
+        rows = rows.filter(pl.col("width") > 0).select("line", pl.col("cell").list.head("width"))
+        return self._with_row_names([Row(*row) for row in rows.iter_rows()])
 
     @cached_property
     def sample(self) -> list[Row]:
@@ -171,9 +173,10 @@ class Sheet:
     def cells(self, header: Row | None = None) -> pl.DataFrame:
         """Every filled cell below `header`, as `line`, `column` and `cell`, for rows of any length."""
         if self.source.cells is None:
-            cells = self._joined(self._split(text, first) for first, text in self._blocks())
+            blocks = (self._split(split_lines(text, first), text) for first, text in self._blocks())
+            cells = self._joined(block.drop_nulls() for block in blocks)
         else:
-            cells = self._unpivoted(self.source.cells)
+            cells = self._unpivoted(self.source.cells).drop_nulls()
         comments = cells.filter(pl.col("column") == 0).filter(pl.col("cell").str.contains(dialect.COMMENT))
         return cells.filter(~pl.col("line").is_in(comments["line"].implode()), ~self._is_skipped(header))
 
@@ -187,7 +190,9 @@ class Sheet:
 
     @cached_property
     def _headings(self) -> list[tuple[Row, list[str]]]:
-        return [(row, row.names) for row in self.head[:100] if len(row.cells) < 500]
+        return [
+            (row, row.names) for row in self.head[:100] if 1 < len(row.cells) < 500 or row is self.head[0]
+        ]
 
     def _with_row_names(self, rows: list[Row]) -> list[Row]:
         """R gives its column of row names no heading, not even an empty one."""
@@ -243,31 +248,35 @@ class Sheet:
             rows = cells.lazy().select(_clean(pl.all(), text, self.separator)).with_row_index("line", first)
             yield rows.filter(is_data) if any(mark in text for mark in "#!%`") else rows
 
-    def _split(self, text: str, first: int) -> pl.DataFrame:
-        split = split_lines(text, first).select("line", cell=pl.col("text").str.split(self.separator))
+    def _split(self, lines: pl.DataFrame, text: str) -> pl.DataFrame:
+        split = lines.select("line", cell=pl.col("text").str.split(self.separator))
         cells = split.select("line", pl.int_ranges(pl.col("cell").list.len()).alias("column"), "cell")
         cells = cells.explode("cell", "column")
-        return cells.with_columns(_clean(pl.col("cell"), text, self.separator)).drop_nulls("cell")
+        return cells.with_columns(_clean(pl.col("cell"), text, self.separator))
 
     def _unpivoted(self, cells: pl.DataFrame) -> pl.DataFrame:
         cells = cells.unpivot(index="line", variable_name="column", value_name="cell")
         cells = cells.with_columns(pl.col("column").cast(pl.Int64), _clean(pl.col("cell"), " "))
-        return cells.drop_nulls("cell").sort("line", "column")
+        return cells.sort("line", "column")
 
 
 def _clean(cell: pl.Expr, text: str, separator: str = "\t") -> pl.Expr:
     """Cells without padding and quotes. Looking for each in the `text` is far quicker than in every cell."""
     padded = any(mark in text for mark in dialect.PADDING.replace(separator, ""))
     cell = cell.str.strip_chars(dialect.PADDING) if padded else cell
-    if '"' in text:
+    if _opens_a_cell('"', text, separator):
         inside = cell.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"', literal=True)
         quoted = cell.str.starts_with('"') & cell.str.ends_with('"')
         cell = pl.when(quoted).then(inside.str.strip_chars(dialect.PADDING)).otherwise(cell)
-    if "'" in text and re.search(r"[\s,;|(\[]'", f"\n{text[: 1 << 16]}"):
+    if _opens_a_cell("'", text, separator):
         cell = cell.str.replace(dialect.SINGLE_QUOTED, "$1")
     if dialect.HIDDEN_SEPARATOR in text:
         cell = cell.str.replace_all(dialect.HIDDEN_SEPARATOR, separator, literal=True)
     return pl.when(cell != "").then(cell)
+
+
+def _opens_a_cell(quote: str, text: str, separator: str) -> bool:
+    return quote in text and re.search(rf"{quote}(?<![^\s{separator}(\[]{quote})", text) is not None
 
 
 def _with_whole_cells(blocks: Iterator[str]) -> Iterator[str]:

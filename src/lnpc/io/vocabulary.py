@@ -15,7 +15,7 @@ from lnpc.io.log import Log
 from lnpc.io.names import examples
 from lnpc.io.objects import open_sheet
 from lnpc.io.ontology import Ontology, funcat, ontology_in
-from lnpc.io.ontology.terms import GO_ROOTS, parent_matrix
+from lnpc.io.ontology.terms import GO_ROOTS
 from lnpc.io.options import Options, aspect_named
 from lnpc.io.sheet import Sheet
 from lnpc.io.source import is_path
@@ -53,14 +53,17 @@ def implied_ontology(
         terms.to_list(),
         [names.get(term, "") for term in terms],
         [aspect_named(aspects.get(term, "")) for term in terms],
-        parent_matrix(terms.to_list(), []),
+        sparse.csr_array((len(terms), len(terms)), dtype=bool),
         uninformative=frozenset(GO_ROOTS),
     )
 
 
 def includes_ancestors(rows: pl.DataFrame) -> bool:
     """Where labels were propagated, nearly every term's proteins all share some other term: its parent."""
-    codes = rows.select(pl.col("protein", "term").rank("dense") - 1).to_numpy().T
+    codes = [
+        rows[name].cast(pl.Enum(rows[name].unique().sort())).to_physical().to_numpy()
+        for name in ("protein", "term")
+    ]
     members = sparse.csr_array((np.ones(len(rows), bool), (codes[1], codes[0]))).astype(np.float32)
     sizes = np.diff(members.indptr)
     # Small terms lie within others by chance.

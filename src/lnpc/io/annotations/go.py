@@ -28,7 +28,7 @@ def read_gaf(sheet: Sheet, knows: Knows) -> Statements:
     rows = rows.with_columns(
         protein=qualified(pl.col("db").fill_null(""), pl.col("id")),
         taxon=pl.col("taxon").str.splitn("|", 2).struct[0].str.strip_chars_start("taxonNCBIT:"),
-        isoform=without_database(pl.col("form")) != pl.col("id"),
+        isoform=~pl.col("form").str.ends_with(pl.col("id")),
     )
     names = names_from(rows, "protein", {"symbol": SYMBOL, "synonyms": SYNONYM})
     return Statements(rows.drop("db", "id", "symbol", "synonyms", "form"), names)

@@ -13,6 +13,7 @@ from lnpc.io.identifiers import CASELESS
 from lnpc.io.matching import note_dates
 from lnpc.io.names import NO_PROTEIN, SYMBOL, examples, names_from
 from lnpc.io.networks.links import UNNAMED, Links, weighted
+from lnpc.io.networks.string import PRIOR
 from lnpc.io.proteome import Proteome
 from lnpc.io.sheet import MISSING, PLACEHOLDERS, Sheet
 from lnpc.io.tables.header import Knows
@@ -35,7 +36,7 @@ def read_network(sheet: Sheet, proteome: Proteome, knows: Knows) -> Network:
         links.lone = sheet.nodes["id"].to_list()
         links.names = names_from(sheet.nodes, "id", {"symbol": SYMBOL})
     links.rows = links.rows.with_columns(pl.col("a", "b").cast(pl.Categorical))
-    names = _identifiers(links)
+    names, count = _identifiers(links), len(links.rows)
     sheet.check_identifiers(links.rows, names, "a", "b")
     unwanted = names.filter(names.is_in(PLACEHOLDERS) | names.str.contains(NO_PROTEIN)).to_list()
     if unwanted:
@@ -45,7 +46,7 @@ def read_network(sheet: Sheet, proteome: Proteome, knows: Knows) -> Network:
         links.lone = list(set(links.lone) - set(unwanted))
     if links.rows["weight"].dtype == pl.String:
         links.rows = weighted(sheet, links.rows)
-    names = _identifiers(links)
+    names = _identifiers(links) if len(links.rows) < count or unwanted else names
     if links.rows.is_empty():
         raise sheet.error(f"it has no links{log.reasons()}")
     note_dates(log, names)
@@ -73,10 +74,10 @@ def matrix_of(name: str, network: Network, proteins: pl.Series) -> tuple[Sparse,
     rows = sheet.log.drop(rows, pl.col("weight") == 0, "links of weight 0")
     if rows.is_empty():
         raise sheet.error(f"it has no links{sheet.log.reasons()}")
-    keys = rows["first"].cast(pl.Int64) * size + rows["second"]
-    order = keys.arg_sort().to_numpy()
-    starts = np.flatnonzero(np.diff(keys.to_numpy()[order], prepend=-1))
-    weights, pairs = np.maximum.reduceat(rows["weight"].to_numpy()[order], starts), rows[order[starts]]
+    keys = rows["first"].to_numpy().astype(np.int64) * size + rows["second"].to_numpy()
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    pairs = pl.DataFrame({own.name: np.maximum.reduceat(own.to_numpy()[order], starts) for own in rows})
     sheet.log.counts |= {"proteins": network.proteins.n_unique(), "links": len(pairs)}
     sheet.log.counts["repeats"] = len(rows) - len(pairs)
     sources = [_in_channel(pairs, channel) for channel in links.channels]
@@ -87,14 +88,15 @@ def matrix_of(name: str, network: Network, proteins: pl.Series) -> tuple[Sparse,
     named = pl.concat([NO_LINK_SOURCES, *sources], how="diagonal").with_columns(
         network=pl.lit(name, pl.Categorical)
     )
-    return sparse.csr_array(
-        (weights, tuple(pairs.select("first", "second").to_numpy().T)), (size, size)
-    ), named
+    weights, first, second = (pairs[column].to_numpy() for column in ("weight", "first", "second"))
+    return sparse.csr_array((weights, (first, second)), (size, size)), named
 
 
 def _in_channel(pairs: pl.DataFrame, channel: str) -> pl.DataFrame:
     score, experiment = pl.col(channel).cast(pl.Float32) / 1000, pl.lit(channel, pl.Categorical)
-    return pairs.select("first", "second", score=score, experiment=experiment).filter(pl.col("score") > 0)
+    return pairs.filter(pl.col(channel) > 1000 * PRIOR).select(
+        "first", "second", score=score, experiment=experiment
+    )
 
 
 def _identifiers(links: Links) -> pl.Series:

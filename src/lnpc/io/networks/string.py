@@ -53,18 +53,21 @@ class Scores:
         sheet, scores = self.sheet, list(self.columns)
         if sheet.log.format != "string":
             rows = rows.with_columns(pl.col(scores).fill_null("0"))  # Cytoscape leaves out the empty channels
-        rows = rows.with_columns(numbers(sheet, rows, name, "score") / self.scale for name in scores)
-        sheet.refuse(
-            rows, pl.max_horizontal(scores) > 1, f"a score is above {self.scale}, the top of the scale"
-        )
+        values = rows.select(pl.col(scores).cast(pl.UInt16, strict=False))  # far quicker, for the downloads
+        if any(values.null_count().row(0)):
+            values = pl.DataFrame([numbers(sheet, rows, name, "score") for name in scores])
+        rows, top = rows.with_columns(values), self.scale
+        sheet.refuse(rows, pl.max_horizontal(scores) > top, f"a score is above {top}, the top of the scale")
         sheet.refuse(rows, pl.col("a").is_null() | pl.col("b").is_null(), "a link needs two identifiers")
-        each = {name: _combined([own for own in scores if own.startswith(name)]) for name in self.channels}
-        rows = rows.select(
-            pl.col("a", "b"),
-            *((1000 * score).round().cast(pl.UInt16).alias(name) for name, score in each.items()),
-            weight=_combined(scores) if each else pl.col("combined score"),
+        least = PRIOR * top if self.channels else 0
+        rows = sheet.log.drop(
+            rows, pl.max_horizontal(scores) <= least, "rows with evidence only in other --channels"
         )
-        rows = sheet.log.drop(rows, pl.col("weight") == 0, "rows with evidence only in other --channels")
+        each = {
+            name: _combined([own for own in scores if own.startswith(name)], top) for name in self.channels
+        }
+        channels = ((1000 * score + 0.5).cast(pl.UInt16).alias(name) for name, score in each.items())
+        rows = rows.select("a", "b", *channels, weight=_combined(scores, top))
         if taxon := sheet.options.taxon:
             foreign = pl.col("a").str.extract(r"^(\d+)\.").is_in([taxon, species(taxon)]).not_()
             rows = sheet.log.drop(rows, foreign, f"rows not within taxon {taxon}")
@@ -125,9 +128,11 @@ def _asked_channel(name: str) -> str:
     raise InputError(f"STRING has no channel {name!r}; choose from {', '.join(CHANNELS)}, or all")
 
 
-def _combined(scores: list[str]) -> pl.Expr:
+def _combined(scores: list[str], top: int) -> pl.Expr:
     """STRING's own rule: take the prior out of each channel, combine them as independent, and put it back."""
-    doubt = pl.lit(1.0)
+    if len(scores) == 1:
+        return pl.col(scores[0]) / top
+    doubt = pl.lit(1 - PRIOR)
     for score in scores:
-        doubt *= ((1 - pl.col(score)) / (1 - PRIOR)).clip(upper_bound=1)
-    return pl.when(pl.max_horizontal(scores) > PRIOR).then((1 - (1 - PRIOR) * doubt).round(9)).otherwise(0.0)
+        doubt *= ((top - pl.col(score)) / (top * (1 - PRIOR))).clip(upper_bound=1)
+    return (1 - doubt).round(9)

@@ -42,7 +42,7 @@ def scheme_of(names: Mapping[str, str], release: str | None = None, *, prefixes:
         terms,
         [names.get(term, "") for term in terms],
         [""] * len(terms),
-        parent_matrix(terms, ((term, term[:-3]) for term in terms)),
+        parent_matrix(terms, pl.DataFrame({"term": terms, "parent": [term[:-3] for term in terms]})),
         uninformative=frozenset([*_UNKNOWN, *(term for term in terms if term.startswith(_UNKNOWN))]),
         release=release,
     )

@@ -35,7 +35,7 @@ def read(sheet: Sheet) -> Ontology:
     if live.is_empty():
         raise sheet.error("the ontology has no terms")
     terms, aspects = live["term"].to_list(), _aspects(live["space"])
-    parents = parent_matrix(terms, _links(tags, live).iter_rows())
+    parents = parent_matrix(terms, _links(tags, live))
     named = tags["is_a"].select("term", parent=_word)
     orphans = named.filter(
         ~pl.col("parent").is_in(

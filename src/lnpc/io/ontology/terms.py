@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from lnpc.base.arrays import Ints, Mask, Sparse
@@ -106,12 +107,10 @@ class Ontology:
         return source.error(f"these terms form a cycle, each its own ancestor: {', '.join(cycle[:12])}")
 
 
-def parent_matrix(terms: Sequence[str], links: Iterable[tuple[str, str]]) -> Sparse:
+def parent_matrix(terms: Sequence[str], links: pl.DataFrame) -> Sparse:
     """Links from child to parent as a matrix. Those to terms that are not listed are dropped."""
-    position = {term: i for i, term in enumerate(terms)}
-    pairs = [(position[child], position[parent]) for child, parent in links if parent in position]
-    at = np.array(pairs, np.int32).reshape(-1, 2).T
-    return sparse.csr_array((np.ones(len(pairs), bool), tuple(at)), shape=(len(terms), len(terms)))
+    at = links.cast(pl.Enum(terms), strict=False).drop_nulls().select(pl.all().to_physical().cast(pl.Int32))
+    return sparse.csr_array((np.ones(len(at), bool), tuple(at.to_numpy().T)), shape=(len(terms), len(terms)))
 
 
 def roots_of(terms: Sequence[str], aspects: Sequence[str], parents: Sparse) -> frozenset[str]:
