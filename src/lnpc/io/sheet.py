@@ -127,7 +127,7 @@ class Sheet:
     def keep_where(self, condition: Condition) -> bool:
         """Leave out the rows that fail a condition, if this sheet has its column."""
         name, sign, value = condition
-        header = self.header(re.escape(heading(name)))
+        header = None if name.isdecimal() else self.header(re.escape(heading(name)))
         column = header.find(heading(name)) if header else int(name) - 1 if name.isdecimal() else None
         if column is None or column < 0:
             return False

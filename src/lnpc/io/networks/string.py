@@ -59,9 +59,9 @@ class Scores:
         rows, top = rows.with_columns(values), self.scale
         sheet.refuse(rows, pl.max_horizontal(scores) > top, f"a score is above {top}, the top of the scale")
         sheet.refuse(rows, pl.col("a").is_null() | pl.col("b").is_null(), "a link needs two identifiers")
-        least = PRIOR * top if self.channels else 0
+        prior = PRIOR * top if self.channels else 0
         rows = sheet.log.drop(
-            rows, pl.max_horizontal(scores) <= least, "rows with evidence only in other --channels"
+            rows, pl.max_horizontal(scores) <= prior, "rows with evidence only in other --channels"
         )
         each = {
             name: _combined([own for own in scores if own.startswith(name)], top) for name in self.channels
