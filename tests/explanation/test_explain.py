@@ -183,3 +183,22 @@ def test_the_command_prints_json_with_exact_names(folder, capsys):
 def test_the_command_refuses_with_one_message(folder, capsys, words, message):
     assert main(["explain", folder, *words]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_labels_of_other_aspects_are_named_once_and_only_where_they_count(tmp_path):
+    """The process follows the place, and the network is noise."""
+    place = np.random.default_rng(0).integers(4, size=600)
+    terms = [f"{word} {number}" for word in ("process", "place") for number in range(4)]
+    labels = np.tile(np.eye(4)[place], 2)
+    data = lnpc.Dataset(lnpc.example(600, 3).adjacency, labels, None, terms, aspects="PPPPCCCC")
+    run = save_prediction(lnpc.predict(data.hide(range(100), "P")), tmp_path)
+    assert run.record["further_evidence"] == ["other aspects"]
+    assert "network, other aspects" in (tmp_path / "methods.txt").read_text()
+    named = 0
+    for row in (*range(5), *range(100, 105)):
+        (case,) = lnpc.explain(run, str(row), terms[place[row]]).terms
+        reasons = [one.reasons for one in case.contributors if one.reasons]
+        counts = dict(case.evidence).get("other aspects", 0) >= 0.05 and bool(case.contributors)
+        assert reasons == [(("other aspects", f"shares place {place[row]}"),)] * counts
+        named += counts
+    assert named >= 3

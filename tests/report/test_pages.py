@@ -136,6 +136,7 @@ def test_a_click_shows_what_explain_says(visit, run):
             assert (f"direct link [{', '.join(one.networks)}]" in way) == bool(one.networks)
             assert all(f"{own.symbol} [{', '.join(own.networks)}]" in way for own in one.through)
             assert some(one.experiments, 4) in way and some(one.publications, 4) in way
+            assert all(f"{name}: {words}" in way for name, words in one.reasons)
             assert bool(one.publications) == ("physical" in one.networks)
         said = page.inner_text("#explanation")
         assert f"{case.partners_with_term} of {case.annotated_partners}" in said

@@ -106,7 +106,7 @@ def _cases(answers: Answers, quality: Any, row: int, chances: Floats) -> tuple[T
             recall=_number(quality.recall[column]),
             basis="model" if answers.from_model[place] else "context",
             support=float(found.total[place]),
-            contributors=_contributors(data, row, found.contributors[place], found.shares[place]),
+            contributors=_contributors(answers, place),
             partners_with_term=int(with_term[place]),
             annotated_partners=int(annotated[place]),
             correlated=others,
@@ -138,7 +138,10 @@ def _status(answers: Answers, place: int) -> str:
     return next((status for status, holds in standings.items() if holds), "not called")
 
 
-def _contributors(data: Dataset, row: int, others: Ints, shares: Floats) -> tuple[Contributor, ...]:
+def _contributors(answers: Answers, answer: int) -> tuple[Contributor, ...]:
+    data, row = answers.data, answers.rows[answer]
+    others, shares = answers.support.contributors[answer], answers.support.shares[answer]
+
     def names(chosen: Mask) -> tuple[str, ...]:
         return tuple(name for name, holds in zip(data.networks, chosen, strict=False) if holds)
 
@@ -146,7 +149,9 @@ def _contributors(data: Dataset, row: int, others: Ints, shares: Floats) -> tupl
         return ()
     pairs = np.full(len(others), row), others
     paths, behind = connections(data, *pairs), experiments(data, *pairs).rows()
-    words = {name: kind.describe(*pairs) for name, kind in data.evidence.items()}
+    words = {name: kind.describe(*pairs) for name, kind in data.evidence.items() if kind.in_kernel}
+    for name, text in answers.further_reasons(np.array([answer])).items():
+        words[name] = [text.item(), *[""] * (len(others) - 1)]
     return tuple(
         Contributor(
             protein=data.proteins[other],

@@ -130,6 +130,21 @@ class Answers:
                         target[mask] = piece
         return whole
 
+    def further_reasons(self, places: Ints) -> dict[str, pl.Series]:
+        """For each kind outside the kernel, how it joins these answers to their main contributors.
+
+        Such a kind may differ by aspect, as other labels do, and says nothing where it has no share.
+        """
+        rows, main, found = self.rows[places], self.support.contributors[places, 0], {}
+        for number, (name, kind) in enumerate(self.data.evidence.items()):
+            if not kind.in_kernel:
+                texts, counts = np.full(len(places), "", object), self.kinds[places, number] >= LEAST_KIND
+                for columns, influence in self._influences:
+                    if (own := counts & (main != NONE) & np.isin(self.columns[places], columns)).any():
+                        texts[own] = influence.data.evidence[name].describe(rows[own], main[own])
+                found[name] = pl.Series(texts.tolist(), dtype=pl.String)
+        return found
+
     def supporters(self) -> pl.Series:
         """The names of the contributors, in one text."""
         names = [symbol or name for symbol, name in zip(self.data.symbols, self.data.proteins, strict=True)]

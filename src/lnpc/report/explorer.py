@@ -132,6 +132,9 @@ def _rows(prediction: Prediction, answers: Answers, kept: Ints) -> tuple[dict[st
     others = correlated(data, held, protein_of, columns, CORRELATED)
     with_term, annotated_partners = partner_counts(data, rows, columns)
     values, numbers = _routes(data, rows, found.contributors[kept])
+    for name, texts in answers.further_reasons(kept).items():
+        key = f"furtherReason{list(data.evidence).index(name)}"
+        values[f"{key}Text"], numbers[key] = _numbered(texts)
     values["notes"], numbers["note"] = _numbered(answers.notes.gather(kept))
     values["widths"] = {"route": answers.contributors, "correlated": CORRELATED, "partner": PARTNERS_NAMED}
     flags = "called", "specific", "annotated", "reached", "thin", "doubtful"
@@ -175,9 +178,9 @@ def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, An
         experiments(data, first, second).select(lists.head(SOURCES_SHOWN).list.join(", ") + more).to_dict()
     )
     for number, kind in enumerate(data.evidence.values()):
-        texts[f"reason{number}"] = pl.Series(
-            kind.describe(first, second) if len(first) else [], dtype=pl.String
-        )
+        if kind.in_kernel:
+            words = kind.describe(first, second) if len(first) else []
+            texts[f"reason{number}"] = pl.Series(words, dtype=pl.String)
     for name, own in texts.items():
         values[f"{name}Text"], numbers[name] = _numbered(own)
     return values, numbers

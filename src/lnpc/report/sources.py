@@ -116,4 +116,5 @@ def _sentences(data: Dataset, record: Mapping[str, Any]) -> Iterator[str]:
         yield f"Probabilities were calibrated on held-out proteins, as {POPULATIONS[record['population']]}."
         yield f"The boundary for a call was {BOUNDARIES[record['boundary']]}."
     weights = record.get("evidence_weights") or dict.fromkeys(data.evidence, 1)
-    yield f"The kinds of evidence used were: {', '.join(name for name in weights if weights[name])}."
+    used = [name for name in weights if weights[name] or name in record.get("further_evidence", ())]
+    yield f"The kinds of evidence used were: {', '.join(used)}."

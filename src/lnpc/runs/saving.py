@@ -106,6 +106,7 @@ def prediction_record(
 ) -> dict[str, Any]:
     """What `run.json` says of a prediction, made from `data` or from a gene list in it."""
     notes = (note for _, model in prediction.models for note in getattr(model, "notes", ()))
+    further = (name for _, model in prediction.models for name in getattr(model, "optional_shares", ()))
     record = {
         **heading(),
         "command": command,
@@ -120,6 +121,7 @@ def prediction_record(
         "rests_on_inference": rests_on_inference(prediction.data),
         "evidence": {name: type(kind).__name__ for name, kind in prediction.data.evidence.items()},
         "evidence_weights": prediction.evidence_weights,
+        "further_evidence": list(dict.fromkeys(further)),
         "networks": list(data.networks),
         "network_weights": prediction.network_weights,
         "notes": list(dict.fromkeys(notes)),

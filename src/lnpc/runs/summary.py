@@ -30,9 +30,13 @@ def summarize(data: Dataset, run: Run) -> list[str]:
 
 
 def weight_lines(record: Mapping[str, Any]) -> Iterator[str]:
-    for title, weights in (("Evidence", record["evidence_weights"]), ("Network", record["network_weights"])):
+    further = record["further_evidence"]
+    kernel = {name: weight for name, weight in record["evidence_weights"].items() if name not in further}
+    for title, weights in (("Evidence", kernel), ("Network", record["network_weights"])):
         if len(weights) > 1:
             yield f"{title} weights: {', '.join(f'{name} {weight:.0%}' for name, weight in weights.items())}."
+    if further:
+        yield f"Further evidence, weighed for each answer: {', '.join(further)}."
 
 
 def _predicted(record: Mapping[str, Any], aspects: int) -> Iterator[str]:

@@ -33,9 +33,10 @@ class Explanation {
 
   routes(row) {
     const { data } = this;
-    return this.places("route", row).map((place) => {
+    return this.places("route", row).map((place, i) => {
       const route = data.route[place];
-      const text = (name) => data[`${name}Text`][data[name][route]];
+      const text = (name, at = route) => data[`${name}Text`]?.[data[name][at]];
+      const reason = (kind) => text(`reason${kind}`) || (i === 0 && text(`furtherReason${kind}`, row));
       return {
         protein: data.contributor[route],
         share: data.share[place],
@@ -43,7 +44,7 @@ class Explanation {
         sources: [text("experiments"), text("publications")].filter(Boolean).join("; "),
         shared: data.shared[route],
         through: this.places("partner", route).map((at) => ({ protein: data.partner[at], networks: data.partnerNetworks[at] })),
-        reasons: data.kinds.map((name, kind) => ({ name, words: text(`reason${kind}`) })).filter(({ words }) => words),
+        reasons: data.kinds.map((name, kind) => ({ name, words: reason(kind) })).filter(({ words }) => words),
       };
     });
   }
