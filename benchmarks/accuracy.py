@@ -25,7 +25,7 @@ def row_of(result, method, **filters):
     return result.metrics.filter(method=method, **filters).row(0, named=True)
 
 
-def worst_tenths(result):
+def largest_calibration_errors(result):
     """The largest gap between stated and observed rates: for all proteins, then for the poorly linked."""
     repeats = result.folds["repeat"].max()  # each scores the same pairs again
     tenths = result.reliability.filter(pl.col("pairs") >= LEAST_PAIRS * repeats, method="ensemble")
@@ -44,9 +44,15 @@ def funcat():
             for method in methods:
                 figures = (row_of(result, method)[key] for key in ("precision", "f1", "map"))
                 top = f"{100 * row_of(result, method)['accuracy']:.1f}%"
-                yield name, method, *figures, top, worst_tenths(result) if method == "ensemble" else ""
+                yield (
+                    name,
+                    method,
+                    *figures,
+                    top,
+                    largest_calibration_errors(result) if method == "ensemble" else "",
+                )
 
-    print_table(("Set", "Method", "Precision", "F1", "MAP", "Top-1", "Worst tenth"), rows())
+    print_table(("Set", "Method", "Precision", "F1", "MAP", "Top-1", "Maximum calibration error"), rows())
 
 
 def thinned(data, share=0.85):
@@ -89,11 +95,20 @@ def go():
                     ours["fmax"],
                     *ratios,
                     row_of(result, "naive")["fmax"],
-                    worst_tenths(result),
+                    largest_calibration_errors(result),
                 )
 
     print_table(
-        ("Set", "MAP", "Fmax", "genemania's MAP", "logistic's MAP", "naive's Fmax", "Worst tenth"), rows()
+        (
+            "Set",
+            "MAP",
+            "Fmax",
+            "genemania's MAP",
+            "logistic's MAP",
+            "naive's Fmax",
+            "Maximum calibration error",
+        ),
+        rows(),
     )
 
 
@@ -123,10 +138,12 @@ def networks():
                 row_of(result, "ensemble")["map"],
                 row_of(result, "lnpc")["map"],
                 weights,
-                worst_tenths(result),
+                largest_calibration_errors(result),
             )
 
-    print_table(("Networks", "MAP", "lnpc on their sum", "Learned weights", "Worst tenth"), rows())
+    print_table(
+        ("Networks", "MAP", "lnpc on their sum", "Learned weights", "Maximum calibration error"), rows()
+    )
 
 
 def later():
@@ -149,9 +166,11 @@ def later():
 def further():
     """Hide a fifth of yeast's most specific annotations, and see how the probabilities for them come true."""
     whole = lnpc.load(*prepared_files("yeast-bp"), data_folder() / "go/go-basic.obo.gz", min_proteins=1)
-    left = thin(whole, seed=99)
+    left = thin(whole)[0]
     unlisted = (left.known.toarray() == 0) & left.rows[:, None]
-    stated = lnpc.predict(lnpc.Dataset(whole.graph, left.known, hierarchy=whole.hierarchy)).probabilities
+    stated = lnpc.predict(
+        lnpc.Dataset(whole.graph, left.known, hierarchy=whole.hierarchy), population="typical"
+    ).probabilities
     pairs = pl.DataFrame({"stated": stated[unlisted], "observed": whole.labels.toarray()[unlisted]})
     tenths = pairs.group_by(tenth=(pl.col("stated") * 10).floor()).agg(
         pl.len(), pl.mean("stated", "observed")

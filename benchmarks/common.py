@@ -1,5 +1,6 @@
 """What the benchmarks share: the data folder, clocks, and Markdown tables."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -12,9 +13,11 @@ import polars as pl
 from scipy import sparse
 
 import lnpc
+from lnpc.evidence import Embeddings, Homology
 
 Result = TypeVar("Result")
 
+EXPERIMENTAL = "EXP,IDA,IMP,IGI,IEP,HTP,HDA,HMP,HGI,HEP,TAS,IC"
 NETWORK_OF = {
     "yeast-physical": "yeast-physical",
     "yeast-mixed": "yeast-mixed",
@@ -53,6 +56,29 @@ def published_yeast(links: Path | None = None, **options: Any) -> lnpc.Dataset:
         [folder / "4932.protein.aliases.v12.0.txt.gz", folder / "SGD_features.tab.gz"],
         **options,
     )
+
+
+def sequences_of(organism: str) -> dict[str, str]:
+    """Yeast's by ORF, or human's by Entrez gene: the first of a gene's accessions that the proteome holds."""
+    with gzip.open(data_folder() / f"sequences/{organism}.fasta.gz", "rt") as file:
+        records = (record.partition("\n") for record in file.read()[1:].split("\n>"))
+    by_name = {header.split()[0]: "".join(lines.split()).upper().rstrip("*") for header, _, lines in records}
+    if organism == "yeast":
+        return by_name
+    by_accession = {name.split("|")[1]: sequence for name, sequence in by_name.items()}
+    genes = pl.read_csv(data_folder() / "human/entrez-uniprot.tsv.gz", separator="\t", infer_schema=False)
+    return {gene: by_accession[name] for gene, name in reversed(genes.rows()) if name in by_accession}
+
+
+def with_evidence(data: lnpc.Dataset, evidence: dict[str, lnpc.Evidence]) -> lnpc.Dataset:
+    """The same labels, with just this evidence."""
+    about_terms = {"aspects": data.aspects, "annotated": data.annotated_in, "hierarchy": data.hierarchy}
+    return lnpc.Dataset(None, data.labels, data.proteins, data.terms, evidence=evidence, **about_terms)
+
+
+def sequence_evidence(sequences: Sequence[str]) -> dict[str, lnpc.Evidence]:
+    embeddings = Embeddings.of_sequences(sequences)
+    return {"embedding": embeddings, "homology": Homology.by_alignment(embeddings)}
 
 
 def write_files(folder: Path, name: str, data: lnpc.Dataset) -> tuple[str | Path, ...]:

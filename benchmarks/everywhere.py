@@ -45,7 +45,7 @@ def shape(name):
 
 def methods(name, folder):
     """Seconds for `lnpc.score`."""
-    for method in METHODS:
+    for method in (name for name in METHODS if name != "homology"):
         wanted = name in ("tiny", "yeast") or method not in YEAST_ONLY
         data = lnpc.Dataset(shape(name).adjacency, shape(name).labels)  # with no set-up kept
         yield method, timed(lambda: lnpc.score(data, method))[0] if wanted else None  # noqa: B023

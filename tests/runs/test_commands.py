@@ -107,7 +107,7 @@ def test_the_demo_is_labelled_synthetic_and_equals_the_python_call(tmp_path):
     assert finished.stderr.startswith("Synthetic example")
     run = open_run(tmp_path)
     assert run.record["synthetic"] is True
-    expected = lnpc.predict(lnpc.example(), "lnpc").probabilities[7]
+    expected = lnpc.predict(lnpc.example(sequences=True), "lnpc").probabilities[7]
     np.testing.assert_allclose(run.probabilities_of(7), expected, atol=1e-4)
 
 

@@ -15,5 +15,7 @@ def run(arguments: Namespace) -> int:
     from lnpc.workflows.predict import check_request
 
     check_request(arguments.output, (), predict.settings(arguments), "demo")
-    terminal.say("Synthetic example: its proteins, links and functions are generated, and none is real.")
-    return predict.predict_and_report(arguments, example())
+    terminal.say(
+        "Synthetic example: its proteins, links, hits and functions are generated, and none is real."
+    )
+    return predict.predict_and_report(arguments, example(sequences=True))

@@ -21,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--method",
         action="append",
         metavar="A,B,...",
-        help=f"any of {', '.join(METHODS)}, or your own as MODULE:NAME (default: {DEFAULT_METHOD},lnpc); "
-        "the nulls are always added",
+        help=f"any of {', '.join(METHODS)}, or your own as MODULE:NAME (default: {DEFAULT_METHOD}, and "
+        "lnpc and homology where they apply); the nulls are always added",
     )
     add(
         "--boundary",
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "or a list such as majority=top3,lnp=balanced",
     )
     add("--folds", metavar="N|FILE", help="their number (default: 5), or a file of proteins and their folds")
-    add("--repeats", type=int, metavar="N", help="deal the folds afresh N times (default: 1)")
+    add("--repeats", type=int, metavar="N", help="draw the folds afresh N times (default: 1)")
     add("--groups", metavar="FILE", help="proteins and their groups, such as paralogues, to keep in one fold")
     add("--later", metavar="FILE", help="train on all the annotations, and score what this later file adds")
     add("--seed", type=int, metavar="N", help="the same seed gives the same folds and result (default: 0)")
@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _compare_methods(arguments: Namespace) -> list[str]:
-    from lnpc.evaluation.comparison import DEFAULT_METHODS, boundaries_of, named_methods
+    from lnpc.evaluation.comparison import boundaries_of, named_methods
     from lnpc.evaluation.summary import summarize
     from lnpc.io import load
     from lnpc.io.summary import describe
@@ -73,10 +73,11 @@ def _compare_methods(arguments: Namespace) -> list[str]:
     from lnpc.runs.inputs import check_readable, recorded
     from lnpc.workflows.evaluate import evaluate_into, output_names
 
-    if arguments.predictions and not (arguments.networks or arguments.organism):
+    if arguments.predictions and not (arguments.annotations or arguments.organism):
         raise InputError("--predictions needs --truth FILE, or the network and annotations to measure it on")
     # Whatever can be refused is refused before any file is read or downloaded.
-    methods = named_methods(",".join(arguments.method or DEFAULT_METHODS))
+    asked = ",".join(arguments.method) if arguments.method else None
+    methods = named_methods(asked)
     if not methods:
         raise InputError(f"--method names no method; choose from {', '.join(METHODS)}")
     settings = _settings(arguments)
@@ -92,7 +93,7 @@ def _compare_methods(arguments: Namespace) -> list[str]:
     if arguments.later:
         every_term: dict[str, Any] = {"min_proteins": 1, "max_proteins": None}
         settings["later"] = load(**reading | every_term | {"annotations": arguments.later})
-    evaluation = evaluate_into(arguments.output, data, methods, options=options, **settings)
+    evaluation = evaluate_into(arguments.output, data, asked, options=options, **settings)
     return [*describe(data), *summarize(evaluation)]
 
 

@@ -258,6 +258,14 @@ class Dataset:
         other = Dataset(self.graph, labels, self.proteins, terms, evidence=evidence, **about_terms)
         return other._with(**{name: getattr(self, name) for name in ABOUT_PROTEINS})
 
+    def without_evidence(self, name: str) -> "Dataset":
+        """The same proteins and labels, less one kind of evidence."""
+        evidence = {own: kind for own, kind in self.evidence.items() if own != name}
+        is_network = isinstance(self.evidence[name], Networks)
+        return self._with(
+            evidence=evidence, graph=Graph({}, len(self.proteins)) if is_network else self.graph
+        )
+
     def mask_of(self, proteins: Any) -> Mask:
         """A mask of proteins given by name, by row number or as a mask."""
         if isinstance(proteins, str):

@@ -1,4 +1,4 @@
-"""Synthetic data with the traits of real networks, for the demo, the tests and scaling benchmarks."""
+"""Synthetic data with the marks of real networks, for the demo, the tests and scaling benchmarks."""
 
 import numpy as np
 from scipy import sparse
@@ -7,19 +7,37 @@ from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.base.errors import InputError
 from lnpc.core.dataset import Dataset
 from lnpc.core.hierarchy import Hierarchy
+from lnpc.evidence import Evidence, Features, Homology
 
 PROTEINS_PER_COMPLEX = 10
+PROTEINS_PER_FAMILY, FAMILIES_WITH_A_FUNCTION, EMBEDDING_WIDTH = 4, 0.7, 128
 COMPLEX_LINKS, FUNCTION_LINKS, NOISE_LINKS = 0.4, 0.15, 0.45
 
 
 def example(
-    proteins: int = 1500, terms: int = 60, *, mean_degree: float = 16, annotated: float = 0.8, seed: int = 0
+    proteins: int = 1500,
+    terms: int = 60,
+    *,
+    mean_degree: float = 16,
+    annotated: float = 0.8,
+    sequences: bool = False,
+    seed: int = 0,
 ) -> Dataset:
     """A seeded, synthetic data set.
 
     Proteins belong to overlapping complexes, which have a main function and often a correlated second
     one. Links join members of a complex, proteins of one function, and (as noise) hubs to anything.
     Functions form a hierarchy of three levels. Poorly connected proteins are more often unannotated.
+
+    Args:
+        proteins, terms: how many of each.
+        mean_degree: the mean number of links of a protein.
+        annotated: the share of the proteins that keep their labels.
+        sequences: whether to add what sequences would give, embeddings and hits. No model is needed.
+        seed: the same seed gives the same data.
+
+    Returns:
+        The data set.
 
     >>> data = example(proteins=300, terms=12)
     >>> data.labels.shape, int(data.annotated.sum())
@@ -39,10 +57,36 @@ def example(
         functions,
         [f"SYN{number:0{len(str(proteins))}}" for number in range(1, proteins + 1)],
         [f"FN:{number:0{len(str(terms))}}" for number in range(1, terms + 1)],
+        evidence=_sequence_evidence(functions, random) if sequences else None,
         hierarchy=hierarchy,
         term_names=[f"synthetic function {number}" for number in range(1, terms + 1)],
         provenance={"synthetic": True},
     ).hide(studied[round(annotated * proteins) :])
+
+
+def _sequence_evidence(functions: Sparse, random: np.random.Generator) -> dict[str, Evidence]:
+    """Proteins fall into families, whose members mostly share a function, align, and lie close together."""
+    size, terms = functions.shape
+    own = sparse.csr_array(functions * 1.0)
+    own.data = random.random(own.nnz)
+    leading = np.where(
+        random.random(size) < FAMILIES_WITH_A_FUNCTION, own.argmax(axis=1), random.integers(terms, size=size)
+    )
+    order = np.lexsort((random.random(size), leading))
+    family = np.empty(size, int)
+    family[order] = np.cumsum(random.random(size) < 1 / PROTEINS_PER_FAMILY)
+    members = _incidence(np.arange(size), family, (size, family.max() + 1))
+    queries, targets = sparse.triu(members @ members.T, 1).nonzero()
+    identity, coverage = random.uniform(0.25, 0.7, len(queries)), random.uniform(0.6, 1, len(queries))
+    centres = (
+        random.standard_normal((count, EMBEDDING_WIDTH), np.float32)
+        for count in (terms, members.shape[1], size)
+    )
+    by_function, by_family, noise = centres
+    return {
+        "embedding": Features(0.5 * by_function[leading] + by_family[family] + noise),
+        "homology": Homology(size, queries, targets, 500 * identity * coverage, identity, coverage),
+    }
 
 
 def _incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:

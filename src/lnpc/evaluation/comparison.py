@@ -18,19 +18,18 @@ from lnpc.evaluation.held_out import start_folder
 from lnpc.evaluation.measuring import CALLED_FROM, Comparison
 from lnpc.evaluation.result import Evaluation
 from lnpc.evaluation.trials import Trial, fold_trials, later_trial
+from lnpc.evidence import Homology
 from lnpc.io.log import Log, provenance_of
 from lnpc.io.summary import describe
-from lnpc.methods import DEFAULT_METHOD, NULLS, Method, method_named
+from lnpc.methods import DEFAULT_METHOD, NULLS, Method, method_for, method_named
 from lnpc.prediction.pipeline import check_boundary, check_seed
-
-DEFAULT_METHODS = (DEFAULT_METHOD, "lnpc")
 
 Methods = str | Iterable[str] | Mapping[str, str | Method]
 
 
 def evaluate(
     data: Dataset,
-    methods: Methods = DEFAULT_METHODS,
+    methods: Methods | None = None,
     folds: Any = 5,
     seed: int = 0,
     repeats: int = 1,
@@ -39,13 +38,17 @@ def evaluate(
     groups: Any = None,
     later: Any = None,
     predictions: Any = None,
+    ablation: bool = True,
     scores_to: str | os.PathLike[str] | None = None,
 ) -> Evaluation:
     """Compare methods, and the two nulls, on labels that they were not trained on.
 
     Args:
-        methods: names, or a mapping from a name of your own to a method's name or `fit` function.
+        data: the proteins, their evidence and their labels.
+        methods: names, or a mapping from a name of your own to a method's name or `fit` function. By default
+            the ensemble, with `lnpc` if there is a network and `homology` if there are sequences or hits.
         folds: their number; or a file, frame or mapping that gives each protein's fold.
+        seed: for the folds, and for the methods that draw at random.
         repeats: how many times the proteins are split afresh.
         boundary: a name from `lnpc.calibration.BOUNDARIES`, or a mapping from some methods to theirs.
         groups: a file, frame or mapping of proteins and their groups. A group stays in one fold.
@@ -53,7 +56,11 @@ def evaluate(
             on all of `data`, and are scored on what `later` adds.
         predictions: other tools' held-out scores for these same folds, to be measured like a method's. A file
             or frame of protein, term and score; or several, in a list or by name.
+        ablation: whether to fit the ensemble again on the first fold, without each kind of evidence in turn.
         scores_to: a folder in which to write the truth, and the held-out scores of each method named.
+
+    Returns:
+        The tables of an `Evaluation`.
 
     >>> import lnpc
     >>> result = evaluate(lnpc.example(proteins=300, terms=12), ["majority"], folds=3)
@@ -61,7 +68,7 @@ def evaluate(
     ['majority', 'naive', 'degree']
     """
     require_polars()
-    named = named_methods(methods)
+    named = named_methods(methods, data)
     fits = named | {name: method_named(name) for name in NULLS if name not in named}
     boundaries = boundaries_of(boundary, fits)
     logs: list[Log] = []
@@ -79,6 +86,8 @@ def evaluate(
     comparison = Comparison(data, trials, seed, boundaries)
     for name, source in (named | others | fits).items():
         comparison.measure(name, source, folder if name in named else None)
+    if ablation and DEFAULT_METHOD in named:
+        comparison.ablate(DEFAULT_METHOD, named[DEFAULT_METHOD])
     provenance = provenance_of(logs)
     if isinstance(later, Dataset):
         read = describe(data)
@@ -89,14 +98,19 @@ def evaluate(
     return comparison.result(folds_frame(data, assigned), provenance)
 
 
-def named_methods(methods: Methods) -> dict[str, Method]:
-    """The `fit` function behind each name."""
+def named_methods(methods: Methods | None, data: Dataset | None = None) -> dict[str, Method]:
+    """The `fit` function behind each name. With `data`, the methods must be able to work on it."""
+    if methods is None:
+        aligned = data is None or any(isinstance(kind, Homology) for kind in data.evidence.values())
+        methods = [DEFAULT_METHOD, *["lnpc"] * bool(data is None or data.networks), *["homology"] * aligned]
     if isinstance(methods, str):
         methods = methods.replace(",", " ").split()
     if not (isinstance(methods, Mapping) or callable(methods)):
         methods = {name: name for name in methods}
     if not isinstance(methods, Mapping) or not all(isinstance(name, str) for name in methods):
         raise InputError("give each function a name, as in methods={'mine': fit}")
+    if data is not None:
+        return {name: method_for(data, fit) for name, fit in methods.items()}
     return {name: method_named(fit) if isinstance(fit, str) else fit for name, fit in methods.items()}
 
 

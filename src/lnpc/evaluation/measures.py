@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lnpc.base.arrays import Floats, Ints, Mask, Sparse
-from lnpc.core.folds import DEGREE_FLOORS
+from lnpc.base.arrays import Floats, Mask, Sparse
 from lnpc.evaluation import cafa
 from lnpc.evaluation.by_protein import Tenths, count_tenths, first_right
 from lnpc.evaluation.by_term import call_quality, pooled_average_precision, ranking_quality
@@ -24,7 +23,6 @@ class Answers(NamedTuple):
     probabilities: Floats
     calls: Mask
     truth: Sparse
-    degrees: Ints
     information: Floats
     """Each term's information accretion."""
 
@@ -46,12 +44,12 @@ class ProteinMeasures(NamedTuple):
 
 
 def answers_to(
-    case: Case, scores: Floats, probabilities: Floats, calls: Mask, degrees: Ints, information: Floats
+    case: Case, scores: Floats, probabilities: Floats, calls: Mask, information: Floats
 ) -> Answers:
     """Take over a method's arrays for a case, and strike out the known pairs."""
     scores, known = probabilities if case.in_training else scores, case.known.nonzero()
     scores[known], probabilities[known], calls[known] = np.nan, np.nan, False
-    return Answers(scores, probabilities, calls, case.truth, degrees[case.rows], information[case.columns])
+    return Answers(scores, probabilities, calls, case.truth, information[case.columns])
 
 
 def measure_terms(answers: Answers) -> dict[str, Floats]:
@@ -74,14 +72,6 @@ def measure_proteins(answers: Answers) -> ProteinMeasures:
         "calibration_error": tenths.calibration_error,
     }
     return ProteinMeasures(len(has_truth), metrics, curve, tenths)
-
-
-def measure_by_degree(answers: Answers) -> dict[int, ProteinMeasures]:
-    """The same for each degree group that has a protein, by its fewest links."""
-    groups = np.digitize(answers.degrees, DEGREE_FLOORS) - 1
-    return {
-        DEGREE_FLOORS[group]: measure_proteins(answers.among(groups == group)) for group in np.unique(groups)
-    }
 
 
 def range_names(floors: tuple[int, ...]) -> dict[int, str]:

@@ -41,6 +41,10 @@ class Evaluation:
     """term_size (a range), terms, precision, recall, f1, map, auroc."""
     by_degree: pl.DataFrame
     """links (a range), proteins (counted in each aspect), and the metrics from micro_ap on."""
+    by_identity: pl.DataFrame
+    """Likewise, by the `identity` of a protein's best hit in training. Empty without sequences or hits."""
+    by_evidence: pl.DataFrame
+    """The ensemble's map and fmax on the first fold, and each `evidence`'s map_gain and fmax_gain."""
     reliability: pl.DataFrame
     """links ("any" or "4 or fewer"), floor (of a tenth), pairs, and their stated and observed rates."""
     curves: pl.DataFrame

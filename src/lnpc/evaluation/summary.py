@@ -33,6 +33,9 @@ def summarize(evaluation: Evaluation) -> list[str]:
                 "versus", "difference", "low", "high"
             ).rows():
                 lines.append(f"  {difference:+.3f} ({low:+.3f} to {high:+.3f}) against {versus}")
+        if len(gains := evaluation.by_evidence.filter(cohort=cohort)):
+            lines.append("What each kind of evidence adds to the rest, on the first fold:")
+            lines += [f"  {line}" for line in _aligned(gains.select("evidence", "map_gain", "fmax_gain"))]
     return lines
 
 

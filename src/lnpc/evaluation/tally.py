@@ -1,12 +1,13 @@
 """Collect the measures of each method, fold and aspect, and average them into tables."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lnpc.base.arrays import Mask
+from lnpc.base.arrays import Ints, Mask
 from lnpc.core.dataset import Dataset
 from lnpc.core.folds import DEGREE_FLOORS, FEW_LINKS
 from lnpc.evaluation import measures
@@ -14,6 +15,7 @@ from lnpc.evaluation.by_protein import TENTHS, Tenths
 from lnpc.evaluation.measures import METRICS, PROTEIN_METRICS, TERM_METRICS, Answers, range_names
 from lnpc.evaluation.trials import Case
 
+IDENTITY_CLASSES = {0: "no hit", 1: "under 30%", 30: "30 to 49%", 50: "50 to 69%", 70: "70% or more"}
 SIZE_FLOORS = (1, 11, 31, 101, 301)
 ALL_PROTEINS, POORLY_LINKED = "any", f"{FEW_LINKS} or fewer"
 
@@ -41,18 +43,26 @@ class Tally:
         self._keep_tenths(key, ALL_PROTEINS, whole.tenths)
         return key
 
-    def add_degrees(self, key: dict[str, Any], answers: Answers) -> None:
-        """Measure the same case again, for each degree group."""
-        for floor, group in measures.measure_by_degree(answers).items():
-            if group.tenths.positives.any():
-                self._keep("degrees", key, {"floor": floor, "proteins": group.proteins, **group.metrics})
-            if floor <= FEW_LINKS:
-                self._keep_tenths(key, POORLY_LINKED, group.tenths)
+    @property
+    def is_empty(self) -> bool:
+        return not self._scored
+
+    def add_classes(self, key: dict[str, Any], answers: Answers, classes: Mapping[str, Ints]) -> None:
+        """Measure the same case again for each class of proteins, in each way of classing them."""
+        for way, floors in classes.items():
+            for floor in np.unique(floors).tolist():
+                own = measures.measure_proteins(answers.among(floors == floor))
+                if own.tenths.positives.any():
+                    self._keep(
+                        "classes", key, {"way": way, "floor": floor, "proteins": own.proteins, **own.metrics}
+                    )
+                if way == "links" and floor <= FEW_LINKS:
+                    self._keep_tenths(key, POORLY_LINKED, own.tenths)
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """The tables of `Evaluation`, by name."""
         makers = self.metrics, self.by_fold, self.by_aspect, self.by_term, self.by_term_size, self.by_degree
-        return {make.__name__: make() for make in (*makers, self.reliability, self.curves)}
+        return {make.__name__: make() for make in (*makers, self.by_identity, self.reliability, self.curves)}
 
     def by_fold(self) -> pl.DataFrame:
         return self._within_folds(*_WHO)
@@ -82,13 +92,22 @@ class Tally:
         frame = frame.with_columns(floor=np.array(SIZE_FLOORS)[np.digitize(sizes, SIZE_FLOORS) - 1])
         counts = frame.group_by(*_WHO, "floor").agg(terms=pl.col("column").n_unique())
         means = _mean(_mean(frame, (*_WHO, "floor", *_WHEN), TERM_METRICS), (*_WHO, "floor"), TERM_METRICS)
-        return _by_range(means.join(counts, on=(*_WHO, "floor")), "term_size", SIZE_FLOORS, "terms", frame)
+        return _by_range(
+            means.join(counts, on=(*_WHO, "floor")), "term_size", range_names(SIZE_FLOORS), "terms", frame
+        )
 
     def by_degree(self) -> pl.DataFrame:
-        frame, keys = self._whole("degrees"), (*_WHO, "floor")
-        counts = frame.group_by(keys).agg(pl.col("proteins").sum() // frame["repeat"].n_unique())
+        return self._by_class("links", range_names(DEGREE_FLOORS))
+
+    def by_identity(self) -> pl.DataFrame:
+        return self._by_class("identity", IDENTITY_CLASSES)
+
+    def _by_class(self, way: str, names: dict[int, str]) -> pl.DataFrame:
+        whole, keys = self._whole("classes"), (*_WHO, "floor")
+        frame = whole.filter(way=way)
+        counts = frame.group_by(keys).agg(pl.col("proteins").sum() // whole["repeat"].n_unique())
         means = _mean(_mean(frame, (*keys, *_WHEN), PROTEIN_METRICS), keys, PROTEIN_METRICS)
-        return _by_range(means.join(counts, on=keys), "links", DEGREE_FLOORS, "proteins", frame)
+        return _by_range(means.join(counts, on=keys), way, names, "proteins", whole)
 
     def reliability(self) -> pl.DataFrame:
         sums = self._whole("tenths").group_by(*_WHO, "links", "floor", maintain_order=True)
@@ -128,10 +147,10 @@ def _mean(frame: pl.DataFrame, keys: Any, values: Any) -> pl.DataFrame:
 
 
 def _by_range(
-    means: pl.DataFrame, name: str, floors: tuple[int, ...], count: str, in_order: pl.DataFrame
+    means: pl.DataFrame, name: str, names: dict[int, str], count: str, in_order: pl.DataFrame
 ) -> pl.DataFrame:
     """Name each floor's range, and sort the ranges within the methods' own order."""
     order = in_order.select(_WHO).unique(maintain_order=True)
     ordered = order.join(means.sort("floor"), on=_WHO, maintain_order="left_right")
-    ranges = pl.col("floor").replace_strict(range_names(floors), return_dtype=pl.String).alias(name)
+    ranges = pl.col("floor").replace_strict(names, return_dtype=pl.String).alias(name)
     return ordered.select(*_WHO, ranges, count, pl.exclude(*_WHO, "floor", count))

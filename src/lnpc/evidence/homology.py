@@ -7,9 +7,10 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.evidence.protocol import Evidence
 from lnpc.evidence.vectors import Embeddings
+from lnpc.linalg.picking import entries, strongest
 
 MEASURES = "bits", "similarity", "identity", "coverage"
 
@@ -62,6 +63,10 @@ class Homology(Evidence):
         starts, targets, measures = self._hits
         values = measures[:, MEASURES.index(name)].astype(np.float32)
         return sparse.csr_array((values, targets, starts), (self._size, self._size))
+
+    def best_identities(self, sources: Mask) -> Floats:
+        best = strongest(sparse.csr_array(self.measure("bits") * sources), 1)[0][:, 0]
+        return np.nan_to_num(entries(self.measure("identity"), np.arange(self._size), best))
 
     def describe(self, first: Ints, second: Ints) -> list[str]:
         measures = (self.measure(name)[first, second].tolist() for name in ("bits", "identity", "coverage"))

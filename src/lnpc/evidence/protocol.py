@@ -115,6 +115,10 @@ class Evidence:
         """2 × pairs of proteins with nearly the same evidence: enough of them to connect each such group."""
         return np.stack((self.neighbours >= SAME).nonzero())
 
+    def best_identities(self, sources: Mask) -> Floats | None:
+        """For evidence from alignments: the identity of each protein's best hit among `sources`, or 0."""
+        return None
+
     def hide(self, proteins: Mask, aspect: str | None) -> "Evidence":
         """What is left when some labels are hidden. Only evidence that is made from labels changes."""
         return self

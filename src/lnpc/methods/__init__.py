@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 DEFAULT_METHOD = "ensemble"
 
 METHODS = {
-    "ensemble": "kernel regression, diffusion and function correlation, with learned weights",
+    "ensemble": "kernel regression on all the evidence, and function correlation, with learned weights",
     "lnpc": "Laplacian network partitioning with function correlations (Wang 2013)",
     "lnp": "Laplacian network partitioning (Wang 2013)",
     "majority": "weighted vote of the neighbours (Schwikowski 2000)",
@@ -28,10 +28,12 @@ METHODS = {
     "genemania": "Gaussian field label propagation (Mostafavi 2008)",
     "sinksource": "propagation with the annotated proteins fixed (Law 2021)",
     "logistic": "logistic regression on adjacency rows, as in GenePlexus",
+    "homology": "the labels of a protein's hits, weighted by bit score (DiamondScore)",
     "naive": "null: the term's frequency",
     "degree": "null: the protein's degree",
 }
 NULLS = "naive", "degree"
+_WITHOUT_NETWORK = DEFAULT_METHOD, "homology", *NULLS
 
 
 class Model(Protocol):
@@ -69,3 +71,12 @@ def _users_method(name: str) -> Method:
     if not callable(method):
         raise InputError(f"the method {name!r} must be a function or class that takes a data set and a seed")
     return method
+
+
+def method_for(data: Dataset, method: str | Method) -> Method:
+    """The `fit` function of a method that is given by name or as itself, if it can work on `data`."""
+    if not isinstance(method, str):
+        return method
+    if method in METHODS and method not in _WITHOUT_NETWORK and not data.networks:
+        raise InputError(f"the method {method} needs a network; without one, use {DEFAULT_METHOD}")
+    return method_named(method)

@@ -6,7 +6,7 @@ from lnpc.base.arrays import Floats, Ints
 from lnpc.base.threads import blocks, in_parallel, serial_blas
 from lnpc.core import capacity
 from lnpc.core.dataset import Dataset
-from lnpc.methods import DEFAULT_METHOD, Method, Model, method_named
+from lnpc.methods import DEFAULT_METHOD, Method, Model, method_for
 
 
 def score(data: Dataset, method: str | Method = DEFAULT_METHOD, *, seed: int = 0) -> Floats:
@@ -14,8 +14,21 @@ def score(data: Dataset, method: str | Method = DEFAULT_METHOD, *, seed: int = 0
 
     Higher is likelier within a term. Scores of different terms need not be comparable, and an annotated
     protein's score may contain its own label: `predict` mends both.
+
+    Args:
+        data: the proteins, their evidence and their labels.
+        method: a name from `lnpc.methods.METHODS`, or a `fit` function.
+        seed: for the methods that draw at random.
+
+    Returns:
+        A row for each protein and a column for each term.
+
+    Example:
+        >>> import lnpc
+        >>> score(lnpc.example(proteins=100, terms=5), "majority").shape
+        (100, 5)
     """
-    fit = method_named(method) if isinstance(method, str) else method
+    fit = method_for(data, method)
     capacity.require_room(data)
     scores = np.empty(data.labels.shape, np.float32)
     with serial_blas():

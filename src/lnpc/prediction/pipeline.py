@@ -18,7 +18,7 @@ from lnpc.calibration.population import rests_on_inference, shift_to_unstudied, 
 from lnpc.calibration.quality import HeldOutQuality, assess, beats_chance, precision_of
 from lnpc.core import capacity
 from lnpc.core.dataset import Dataset, Part
-from lnpc.methods import DEFAULT_METHOD, Method, Model, method_named
+from lnpc.methods import DEFAULT_METHOD, Method, Model, method_for
 from lnpc.methods.scoring import as_slice, write_scores
 from lnpc.prediction.result import Prediction
 
@@ -65,8 +65,8 @@ def predict_with_scores(
     scores: Floats | None,
 ) -> Prediction:
     """`predict`, which also writes what `score` would give into `scores`, for the price of one fit."""
-    fit = method_named(method) if isinstance(method, str) else method
     _check(data, population, boundary, seed)
+    fit = method_for(data, method)
     with serial_blas():
         work = _Work(data, fit, boundary, seed, scores)
         # So far each annotated protein is predicted as if it were not, which shows how well that goes.

@@ -103,6 +103,10 @@ def _cohort(evaluation: Evaluation, cohort: str) -> dict[str, Any]:
             "Proteins known to have the function",
             "Mean average precision",
         ),
+        "gains": tables["by_evidence"].drop_nulls().to_dicts(),
+        "by_identity": None
+        if tables["by_identity"].is_empty()
+        else by_range("by_identity", "identity", "fmax", "Identity of the best annotated hit", "Fmax"),
         "by_degree": by_range("by_degree", "links", "fmax", "Links of the protein", "Fmax"),
     }
 

@@ -31,13 +31,13 @@ def output_names(methods: Iterable[str]) -> list[str]:
 def evaluate_into(
     path: str | os.PathLike[str],
     data: Dataset,
-    methods: Methods,
+    methods: Methods | None,
     *,
     options: Mapping[str, Any] | None = None,
     **settings: Any,
 ) -> Evaluation:
     """Run `evaluate` with `settings`, and save it whole or not at all. `options` is kept in `run.json`."""
-    methods = named_methods(methods)
+    methods = named_methods(methods, data)
     record = {**heading(), "command": "evaluate", "options": options or {}, **data_record(data)}
     if isinstance(later := settings.get("later"), Dataset):
         record["later"] = data_record(later)
