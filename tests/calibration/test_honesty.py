@@ -11,6 +11,7 @@ from lnpc.core.folds import held_together, look_alikes
 from lnpc.evidence import Domains, Features
 from lnpc.methods.ensemble import ridge
 from lnpc.methods.ensemble.mixture import Mixture
+from lnpc.methods.ensemble.weights import PENALTY
 from lnpc.runs import save_prediction
 from lnpc.runs.summary import summarize
 
@@ -78,7 +79,7 @@ def test_leaving_a_group_out_equals_refitting_without_it():
     for row in range(0, 140, 7):
         others = np.flatnonzero(groups != groups[row])
         duals = np.linalg.solve(
-            kernel[np.ix_(others, others)] + ridge.PENALTY * np.eye(len(others)), centred[others]
+            kernel[np.ix_(others, others)] + PENALTY * np.eye(len(others)), centred[others]
         )
         assert scores[row] == pytest.approx(kernel[row, others] @ duals, abs=3e-3)
 

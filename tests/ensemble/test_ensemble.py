@@ -9,6 +9,7 @@ from lnpc.base.threads import blocks
 from lnpc.methods import ensemble
 from lnpc.methods.ensemble import influence, ridge
 from lnpc.methods.ensemble.mixture import Mixture
+from lnpc.methods.ensemble.weights import PENALTY, Inverse, Weights
 
 
 def precision_on_hidden(data, method, share=0.3):
@@ -41,7 +42,7 @@ def test_the_shortcut_equals_refitting_without_each_protein(mean_degree):
     scores = ridge.exact_ridge(data, networks).centred_scores
     for row in range(150):
         others = np.setdiff1d(np.flatnonzero(data.annotated), row)
-        system = kernel[np.ix_(others, others)] + ridge.PENALTY * np.eye(len(others))
+        system = kernel[np.ix_(others, others)] + PENALTY * np.eye(len(others))
         assert scores[row] == pytest.approx(
             kernel[row, others] @ np.linalg.solve(system, centred[others]), abs=1e-4
         )
@@ -118,3 +119,12 @@ def test_accuracy_on_real_yeast(real_data):
     assert min(best["f1"], best["precision"]) > 0.49
     assert best["map"] > 0.53 > paper["map"] > max(0.445, plain["map"])
     assert paper["f1"] > 0.42
+
+
+@pytest.mark.parametrize("share", [0, 0.3])
+def test_an_aspects_weights_follow_from_those_of_all_aspects(share):
+    data = lnpc.example(900, 8, mean_degree=4)
+    fewer = data.annotated & (np.random.default_rng(0).random(900) >= share)
+    kernel = Mixture(data).kernel
+    shared, own = Weights(Inverse.of(kernel, data.annotated).among(fewer)), Weights(Inverse.of(kernel, fewer))
+    np.testing.assert_allclose(shared.of(slice(None)), own.of(slice(None)), atol=1e-4)

@@ -17,13 +17,17 @@ HELD_OUT = np.arange(SIZE) % 3 == 0
 
 @pytest.fixture(scope="module")
 def data():
-    """Two networks, so that there are weights to learn, and a hierarchy."""
-    first, second = (lnpc.example(proteins=SIZE, terms=6, annotated=0.9, seed=seed) for seed in (0, 1))
-    return lnpc.Dataset([first.adjacency, second.adjacency], first.labels, hierarchy=first.hierarchy)
+    """Two networks and sequences, so that there are weights to learn, and a hierarchy."""
+    first, second = (lnpc.example(SIZE, 6, annotated=0.9, sequences=True, seed=seed) for seed in (0, 1))
+    evidence = {name: first.evidence[name] for name in ("embedding", "homology")}
+    networks = [first.adjacency, second.adjacency]
+    return lnpc.Dataset(networks, first.labels, evidence=evidence, hierarchy=first.hierarchy)
 
 
 def relabelled(data, labels, **pairs):
-    return lnpc.Dataset(data.graph, labels, annotated=data.annotated, hierarchy=data.hierarchy, **pairs)
+    return lnpc.Dataset(
+        None, labels, evidence=data.evidence, annotated=data.annotated, hierarchy=data.hierarchy, **pairs
+    )
 
 
 def with_other_held_out_labels(data):
@@ -74,9 +78,9 @@ def test_later_labels_change_no_score(data, tmp_path):
 
 @pytest.fixture(scope="module")
 def real_and_shuffled():
-    real = lnpc.example(proteins=600, terms=4, annotated=1)
+    real = lnpc.example(proteins=600, terms=4, annotated=1, sequences=True)
     labels = real.labels[np.random.default_rng(0).permutation(600)]
-    return real, lnpc.Dataset(real.graph, labels, hierarchy=real.hierarchy)
+    return real, lnpc.Dataset(None, labels, evidence=real.evidence, hierarchy=real.hierarchy)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -8,7 +8,9 @@ from scipy import sparse
 import lnpc
 from lnpc.methods import METHODS, method_named
 
-pytestmark = pytest.mark.parametrize("method", [name for name in METHODS if name != "homology"])  # it needs hits
+pytestmark = pytest.mark.parametrize(
+    "method", [name for name in METHODS if name != "homology"]
+)  # it needs hits
 
 PATH = np.eye(6, k=1)
 AWKWARD = {

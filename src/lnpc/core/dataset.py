@@ -12,6 +12,7 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.errors import InputError
 from lnpc.core.hierarchy import Hierarchy
+from lnpc.core.pool import Pool
 from lnpc.evidence import Evidence, Networks, OtherLabels
 from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.rows import frozen, row_numbers
@@ -300,7 +301,7 @@ class Dataset:
 
     def parts(self) -> list[Part]:
         """Split the terms by aspect, and set apart those that need a background."""
-        parts = []
+        parts, pool = [], Pool(list(self.annotated_in.values()))
         for aspect, annotated in self.annotated_in.items():
             in_aspect, everyone = np.array(self.aspects) == aspect, np.ones_like(annotated)
             evidence = {name: kind.hide(everyone, aspect) for name, kind in self.evidence.items()}
@@ -308,11 +309,16 @@ class Dataset:
             for background in (False, True):
                 columns = np.flatnonzero(in_aspect & (lacks_negatives == background))
                 if len(columns):
-                    data = self.select_terms(columns)._with(evidence=evidence)
+                    data = self.select_terms(columns)._with(evidence=evidence, _pool=pool)
                     if background:
                         data = data._with(annotated_in={aspect: everyone})
                     parts.append(Part(aspect, columns, data, background))
         return parts
+
+    @property
+    def pool(self) -> Pool | None:
+        """In the data of a part: what it can share with the other aspects."""
+        return self.__dict__.get("_pool")
 
     def _with(self, **changes: Any) -> "Dataset":
         """A copy with some fields replaced, unchecked, and no cached value carried over."""

@@ -1,7 +1,6 @@
 """The combiner: one small network, shared by all terms, from many kinds of evidence to log-odds."""
 
-from collections.abc import Callable, Sequence
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from lnpc.linalg.jit import kernel
 from lnpc.linalg.perceptron import Batches, Perceptron
 from lnpc.linalg.products import as_block, new_block
 
-FOLDS, NETWORKS = 3, 6  # the mean of several networks owes less to where each started
+FOLDS = 4  # and as many networks, whose mean owes less than one would to where each started
 LEAST_PLAUSIBILITY = 0.003  # so that some of the least likely negatives are drawn too
 MOST_INDEPENDENT = 200_000  # examples; more steady the fit, but tell it little that is new
 LEAST_TERMS, MOST_PAIRS = 256, 30_000_000  # that examples are drawn from
@@ -85,23 +84,21 @@ class Combiner:
             PAIR_PENALTY / (min(len(rows), MOST_INDEPENDENT) + 1) + PROTEIN_PENALTY / (proteins + 1) ** 2
         )
 
-        def train(number: int) -> Perceptron:
-            return Perceptron(batches, number % FOLDS, penalty, number)
-
-        self._networks = in_parallel(train, range(NETWORKS), "Training the combiner")
+        self._networks = in_parallel(
+            lambda fold: Perceptron(batches, fold, penalty), range(FOLDS), "Training the combiner"
+        )
 
     def log_odds(self, inputs: Inputs, *, held_out: bool) -> Floats:
-        """The mean of all the networks; or, if `held_out`, of those that did not learn from each row."""
+        """The mean of all the networks; or, if `held_out`, the one that did not learn from each row."""
         total = new_block(len(inputs.log_odds))
         result = total[:, : inputs.log_odds.shape[1]]
         result[:] = inputs.log_odds
         for rows in blocks(len(total), ROWS_AT_ONCE):
             features = inputs.as_blocks(rows)
             folds = self._folds[rows] if held_out else np.full(len(total[rows]), -1)
-            for number, network in enumerate(self._networks):
-                own = np.flatnonzero(folds == number % FOLDS)
-                network.add_to(total[rows], own, FOLDS / NETWORKS, *features)
-                network.add_to(total[rows], np.flatnonzero(folds < 0), 1 / NETWORKS, *features)
+            for fold, network in enumerate(self._networks):
+                network.add_to(total[rows], np.flatnonzero(folds == fold), 1.0, *features)
+                network.add_to(total[rows], np.flatnonzero(folds < 0), 1 / FOLDS, *features)
         return result
 
     def corrections(self, features: Floats) -> Floats:
@@ -124,32 +121,38 @@ def _draw_examples(sources: Sequence[Examples]) -> list[np.ndarray]:
     Rare terms and plausible negatives are drawn more often, since they teach most. The offset is the
     first estimate plus the log of the ratio of a pair's two chances of being drawn, which undoes the bias.
     """
-    all_sizes = np.mean([source.truth @ source.rows.astype(float) for source in sources], axis=0) + 1
-    count, wanted = sources[0].rows.sum() + 1, max(LEAST_TERMS, MOST_PAIRS // len(sources[0].rows))
-    steps = np.linspace(0, len(all_sizes), min(wanted, len(all_sizes)), endpoint=False).astype(int)
-    terms = np.sort(np.argsort(all_sizes, kind="stable")[steps])
-    sizes = all_sizes[terms]
-    emphasis, floors = sizes**-0.5, sizes / count + LEAST_PLAUSIBILITY
-    positive_rates = np.minimum(1, emphasis * POSITIVE_EXAMPLES / len(sources) / (emphasis @ sizes))
-    negative_scales = emphasis * NEGATIVE_EXAMPLES / len(sources) / (emphasis @ (sizes + floors * count))
+    tasks = [task for number in range(len(sources)) for task in _plan(sources, number)]
 
-    def draw(task: tuple[Examples, slice]) -> list[np.ndarray]:
-        source, block = task
-        found = source.inputs(terms[block])
-        targets = source.truth[terms[block]].T.toarray(order="C")
-        rate, scale, floor = (
-            values[block].astype("f4") for values in (positive_rates, negative_scales, floors)
-        )
+    def draw(task: tuple[Examples, Ints, Floats]) -> list[np.ndarray]:
+        source, terms, (rate, scale, floor) = task
+        found = source.inputs(terms)
+        targets = source.truth[terms].T.toarray(order="C")
         if_negative = np.minimum(rate, scale * (expit(found.log_odds) + floor))
         chances = np.where(targets, rate, if_negative) * source.rows[:, None]
         if source.settled is not None:
-            chances[source.settled[terms[block]].T.nonzero()] = 0
+            chances[source.settled[terms].T.nonzero()] = 0
         pairs = _systematic_sample(chances)
         offsets = found.log_odds[pairs] + np.log(rate[pairs[1]] / if_negative[pairs])
         return [pairs[0], found.at(*pairs), targets[pairs].astype(np.float32), offsets.astype(np.float32)]
 
-    pieces = in_parallel(draw, product(sources, blocks(len(terms))), "Drawing examples")
+    pieces = in_parallel(draw, tasks, "Drawing examples")
     return [np.concatenate(arrays) for arrays in zip(*pieces, strict=True)]
+
+
+def _plan(sources: Sequence[Examples], number: int) -> Iterator[tuple[Examples, Ints, Floats]]:
+    """Blocks of terms of every size for one source, with the rates at which to draw their pairs."""
+    source, share = sources[number], 1 / len(sources)
+    sizes, count = source.truth @ source.rows.astype(float) + 1, source.rows.sum() + 1
+    # Several views of the same pairs repeat each other, so together they get fewer.
+    wanted = min(len(sizes), max(LEAST_TERMS, int(MOST_PAIRS * share**1.5) // len(source.rows)))
+    steps = (np.arange(wanted) + number * share) * len(sizes) / wanted
+    terms = np.sort(np.argsort(sizes, kind="stable")[steps.astype(int)])
+    sizes = sizes[terms]
+    emphasis, floors = sizes**-0.5, sizes / count + LEAST_PLAUSIBILITY
+    positive_rates = np.minimum(1, emphasis * POSITIVE_EXAMPLES * share / (emphasis @ sizes))
+    negative_scales = emphasis * NEGATIVE_EXAMPLES * share / (emphasis @ (sizes + floors * count))
+    rates = np.stack([positive_rates, negative_scales, floors], dtype=np.float32)
+    return ((source, terms[block], rates[:, block]) for block in blocks(wanted))
 
 
 @kernel

@@ -44,8 +44,8 @@ class Perceptron:
     It minimises the mean log loss plus `penalty` times half the sum of its squared weights.
     """
 
-    def __init__(self, examples: Batches, without_fold: int, penalty: float, seed: int) -> None:
-        random, own = np.random.default_rng(seed), np.flatnonzero(examples.folds != without_fold)
+    def __init__(self, examples: Batches, without_fold: int, penalty: float) -> None:
+        random, own = np.random.default_rng(without_fold), np.flatnonzero(examples.folds != without_fold)
         self._widths = (len(examples.means), *HIDDEN, 1)
         self._flat = np.zeros(sum((a + 1) * b for a, b in pairwise(self._widths)), np.float32)
         self._layers = self._views(self._flat)

@@ -37,7 +37,8 @@ def _solved(arrays: Mapping[str, Any], data: Dataset, rows: Ints) -> Sparse:
     from lnpc.linalg.neighbours import strongest_entries
     from lnpc.linalg.products import multiply
     from lnpc.methods.ensemble.mixture import Mixture
-    from lnpc.methods.ensemble.ridge import SPARSE_TOLERANCE, STRONGEST, sparse_system
+    from lnpc.methods.ensemble.ridge import SPARSE_TOLERANCE, sparse_system
+    from lnpc.methods.ensemble.weights import STRONGEST
 
     factor = Mixture(data, arrays).factor
     known = sparse.diags_array(data.annotated, dtype=np.float32, format="csr") @ factor

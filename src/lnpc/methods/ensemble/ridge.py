@@ -5,29 +5,24 @@ j outside its group, where p is the term's base rate.
 """
 
 from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from lnpc.base import progress
-from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.base.threads import BLOCK, blocks, in_parallel
 from lnpc.core import capacity
 from lnpc.core.dataset import Dataset
 from lnpc.core.folds import INNER_FOLDS, inner_folds
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.groups import block_diagonal, in_company, residual_inverse
-from lnpc.linalg.neighbours import strongest_entries
 from lnpc.linalg.products import multiply
-from lnpc.linalg.sweep import sweep
 from lnpc.methods.ensemble.mixture import Mixture
+from lnpc.methods.ensemble.weights import Inverse, Summary, Weights, stacked, summarise
 
-PENALTY = 1.7  # accuracy is flat from 1 to 2.5
 SPARSE_PENALTY = 1.0  # its kernel has a smaller diagonal
 SPARSE_TOLERANCE = 1e-2  # far below the noise in the labels
-STRONGEST = 100  # weights kept for each protein, for votes and explanations
 MOST_KERNEL_BYTES = 2.4e9
 MOST_KEPT_PROTEINS = 8000
 # The exact way costs n·m² for m annotated proteins however few the terms, so it must be cheap or shared.
@@ -47,16 +42,35 @@ class Ridge:
 def suits_exact(data: Dataset) -> bool:
     """Whether the whole kernel fits in memory and is worth its time."""
     (n, k), m = data.labels.shape, int(data.annotated.sum())
-    room = min(MOST_KERNEL_BYTES, capacity.bytes_allowed() - capacity.bytes_needed(data))
-    return 4 * n * m <= room and n * m * m <= FREE_WORK + WORK_PER_TERM * k
+    return 4 * n * m <= min(MOST_KERNEL_BYTES, _room(data)) and n * m * m <= FREE_WORK + WORK_PER_TERM * k
+
+
+def _room(data: Dataset) -> int:
+    return capacity.bytes_allowed() - capacity.bytes_needed(data)
+
+
+def _weights(data: Dataset, mixture: Mixture) -> Weights:
+    """Where the kernel does not depend on the labels, one inversion serves several fits."""
+
+    def alone() -> Weights:
+        return Weights(Inverse.of(mixture.kernel, data.annotated))
+
+    if not mixture.is_fixed:
+        return alone()
+    if data.annotated.all() and len(data.proteins) <= MOST_KEPT_PROTEINS:  # every gene list's background
+        return mixture.kept(alone)
+    if data.pool and (union := data.pool.union_for(data.annotated)) is not None:
+        size = 4 * len(union) * int(union.sum())
+        if size <= MOST_KERNEL_BYTES and 4 * size <= _room(
+            data
+        ):  # two copies, and the other aspects' answers
+            return Weights(data.pool.take(lambda: Inverse.of(mixture.kernel, union)).among(data.annotated))
+    return alone()
 
 
 def exact_ridge(data: Dataset, mixture: Mixture) -> Ridge:
     """The whole kernel, inverted once for all terms."""
-    # Gene lists all have the same background, so where nothing is learned they share the inversion too.
-    shared = data.annotated.all() and mixture.is_fixed and len(data.proteins) <= MOST_KEPT_PROTEINS
-    weigh = partial(_Weights, mixture, data.annotated)
-    weights = mixture.kept(weigh) if shared else weigh()
+    weights = _weights(data, mixture)
     groups, sources = mixture.training.groups, np.flatnonzero(data.annotated)
     members, rates = data.members[:, sources], data.priors
     scores, summary = np.empty(data.labels.shape, np.float32), weights.summary
@@ -76,16 +90,16 @@ def exact_ridge(data: Dataset, mixture: Mixture) -> Ridge:
             (inverses.data, places[inverses.indices], inverses.indptr), (len(company), len(weights.matrix))
         )
 
-        def estimate_again(some: slice) -> _Summary:
+        def estimate_again(some: slice) -> Summary:
             own = spread[some] @ weights.matrix
             own[groups[company[some], None] == groups[sources]] = 0
             estimate(company[some], own)
-            return _summarise(own)
+            return summarise(own)
 
         pieces = in_parallel(estimate_again, blocks(len(company)), "Holding out look-alikes")
         row_of = np.arange(len(scores))
         row_of[company] = len(scores) + np.arange(len(company))
-        summary = _stacked([summary, *pieces], row_of)
+        summary = stacked([summary, *pieces], row_of)
     best = summary.strongest
     strongest = sparse.csr_array(
         (best.data, sources[best.indices].astype(np.int32), best.indptr), (len(scores),) * 2
@@ -93,63 +107,6 @@ def exact_ridge(data: Dataset, mixture: Mixture) -> Ridge:
     return Ridge(
         scores, {"total weight": summary.totals, "variance": np.log(summary.squares + 1e-4)}, strongest
     )
-
-
-class _Summary(NamedTuple):
-    """What is kept of some proteins' weights."""
-
-    totals: Floats
-    squares: Floats
-    strongest: Sparse
-
-
-def _summarise(weights: Floats) -> _Summary:
-    return _Summary(weights.sum(axis=1), np.vecdot(weights, weights), strongest_entries(weights, STRONGEST))
-
-
-def _stacked(pieces: list[_Summary], rows: Ints) -> _Summary:
-    totals, squares, strongest = zip(*pieces, strict=True)
-    return _Summary(np.hstack(totals)[rows], np.hstack(squares)[rows], sparse.vstack(strongest, "csr")[rows])
-
-
-class _Weights:
-    """Every hᵢⱼ, with the annotated proteins' rows first. Unannotated twins share a row.
-
-    With A = (K + λI)⁻¹, an annotated protein's leave-one-out weights are −Aᵢⱼ/Aᵢᵢ: exact, and free.
-    """
-
-    def __init__(self, mixture: Mixture, annotated: Mask) -> None:
-        n, m = len(annotated), int(annotated.sum())
-        order = np.argsort(~annotated, kind="stable").astype(np.int32)
-        matrix = np.empty((n, m), np.float32)
-
-        def fill(columns: slice) -> None:
-            matrix[:, columns] = mixture.kernel(order[columns])[order]
-
-        in_parallel(fill, blocks(m), "Building the kernel")
-        distinct, twins = _drop_repeats(matrix[m:])
-        self.row_of = np.append(np.arange(m), m + twins)[order.argsort()]
-        self.matrix = matrix = matrix[: m + distinct]
-        matrix[np.diag_indices(m)] += PENALTY
-        sweep(matrix)
-        matrix[:m] /= -matrix.diagonal().copy()[:, None]
-        matrix[np.diag_indices(m)] = 0
-
-        pieces = in_parallel(lambda rows: _summarise(matrix[rows]), blocks(len(matrix)), "Estimating")
-        self.summary = _stacked(pieces, self.row_of)
-
-    def of(self, proteins: slice) -> Floats:
-        return self.matrix[self.row_of[proteins]]
-
-
-def _drop_repeats(rows: Floats) -> tuple[int, Ints]:
-    """Move one of each set of equal rows to the top. Returns their number, and where each row went."""
-    probes = np.random.default_rng(0).standard_normal((rows.shape[1], 3))
-    sums = np.vstack([np.zeros((0, 3)), *(rows[block] @ probes for block in blocks(len(rows)))])
-    _, firsts, twins = np.unique(sums.round(4), axis=0, return_index=True, return_inverse=True)
-    for place, row in enumerate(np.sort(firsts)):
-        rows[place] = rows[row]
-    return len(firsts), firsts.argsort().argsort()[twins]
 
 
 def sparse_ridge(data: Dataset, mixture: Mixture) -> Ridge:
