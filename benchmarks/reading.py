@@ -79,6 +79,8 @@ def speed():
         "--aliases",
         folder / "yeast-go/4932.protein.aliases.v12.0.txt.gz",
     )
+    evidence = "--sequences", folder / "sequences/yeast.fasta.gz"
+    evidence += "--features", folder / "yeast-expression/gasch2000.tsv.gz"
     with tempfile.TemporaryDirectory() as scratch:
         string = Path(scratch) / "9606.protein.links.detailed.txt.gz"
         # In a process of its own, since a child's peak memory starts from its parent's.
@@ -86,6 +88,7 @@ def speed():
         jobs = [
             ("human: edge list, GAF, aliases, GO", human, 3, "3 s"),
             ("yeast: STRING, GAF, aliases, GO", yeast, 3, ""),
+            ("the same, with sequences and expression", (*yeast, *evidence), 3, ""),
             (f"generated STRING file, {STRING_ROWS:,} rows", ("-n", string), 1, "15 s, 3 GB"),
         ]
         print_table(

@@ -198,6 +198,7 @@ def test_class_numbers_are_not_taken_for_entrez_genes(write, labels):
         ("AAA1\trepair\tnucleus\nBBB2\ttransport\tcytosol\n", "may hold more terms"),
         ("gene,colour,shape\nAAA1,red,round\n", "--term-column file1.txt:shape"),
         ("gene,term,negated\nAAA1,x,false\nBBB2,x,true\n", "mark some pairs as false"),
+        ("gene,term,negated\nAAA1,x,true\n", "--where 'file1.txt:negated!=true'"),
         ("AAA1;10,01\nBBB2;11,02\n", "spreadsheet"),
         ("AAA1\t-\nBBB2\t#\n", "no annotations"),
         ("protein1 protein2 combined_score\n9.A 9.B 150\n", "goes with -n"),

@@ -221,8 +221,9 @@ MATRIX = np.array([[0.5, np.nan, -1], [2, 3, 4], [np.nan] * 3, [np.nan] * 3])
         '"heat" "cold" "salt"\n"AAA1" 0.5 NA -1\n"BBB2" 2 3 4\n',
         "AAA1,0.5,nan,-1\nBBB2,2,3,4\n",
         pd.DataFrame(MATRIX[1::-1], index=["BBB2", "AAA1"]),
+        pd.DataFrame(MATRIX[:2], index=[7, 3]).assign(gene=["AAA1", "BBB2"]),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_features(write, network, given):
     data = lnpc.load(network, features={"expression": write(given) if isinstance(given, str) else given})

@@ -61,7 +61,7 @@ def test_a_row_that_pandas_took_for_a_header_is_pointed_out():
     [
         ("bait,prey\nBRCA1,BARD1\nRAD51,PALB2;XRCC3\n", "line 3: 'PALB2;XRCC3' seems to list several"),
         ("672\t580\n580\t5888;79728\n", "line 2: '5888;79728' seems to list several"),
-        ("from,to,interacts\nBRCA1,BARD1,yes\nBARD1,RAD51,no\n", "--where file0.txt:interacts=yes"),
+        ("from,to,interacts\nBRCA1,BARD1,yes\nBARD1,RAD51,no\n", "--where 'file0.txt:interacts!=no'"),
         ("0 1 1\n1 0 0\n1 0 0\n", "adjacency matrix"),
     ],
 )

@@ -1,10 +1,14 @@
 """The tables of common tools as they write them, and the rules that hold for every format."""
 
 # ruff: noqa: E501  (a row of a table stays on one line)
+import io
+import sys
+
 import networkx as nx
 import pytest
 
 import lnpc
+from lnpc.cli.main import main
 from lnpc.io.genes import match_genes
 
 REPAIR, EXCISION, TRANSPORT = "GO:0000010", "GO:0000011", "GO:0000020"
@@ -119,6 +123,35 @@ def test_complexes(table, network, labels, text, term):
         ("ring (a; b)",),
     )
     assert lnpc.load(network, domains={"complexes": table(text)}).evidence["complexes"].covered.sum() == 3
+
+
+def test_davids_clusters_have_a_title_and_a_header_each(table, network):
+    part = "Annotation Cluster {0}→Enrichment Score: {0}.2\nCategory→Term→Count→%→PValue→Genes\nKEGG→path {0}→2→5.1→1E-4→AAA1, BBB2\n\n"
+    assert lnpc.load(network, table(part.format(1) + part.format(2))).terms == ("path 1", "path 2")
+
+
+def test_lists_of_entrez_genes_are_neither_counts_nor_fractions(table, labels):
+    text = 'term_id,term_size,intersections\nK:1,2,"7157,4193"\nK:2,3,"7157,672"\n'
+    assert labels(lnpc.load([(7157, 4193), (2, 3)], table(text))) == {"7157": {"K:1", "K:2"}, "4193": {"K:1"}}
+
+
+def test_an_adjacency_list_with_a_header(table, refusal):
+    path = table("protein→partner1→partner2\nA1→B1→C1\nB1→A1→C1\nC1→A1→B1\nD1→A1→B1\n")
+    assert ":adjacency" in refusal(path)
+    assert lnpc.load(path, network_format="adjacency").proteins == ("A1", "B1", "C1", "D1")
+
+
+def test_a_gaf_can_be_filtered_by_relation(write, network, ontology, gaf, labels):
+    path = write(gaf("AAA1", REPAIR) + gaf("BBB2", REPAIR, qualifier="contributes_to"), "a.gaf")
+    assert list(labels(lnpc.load(network, path, ontology))) == ["AAA1", "BBB2"]
+    assert list(labels(lnpc.load(network, path, ontology, where="a.gaf:4!=contributes_to"))) == ["AAA1"]
+
+
+def test_output_that_is_not_utf_8(write, monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["inspect", "-n", str(write("A\tB\n", "日.tsv"))]) == 0
+    sys.stdout.seek(0)
+    assert "Network \\u65e5.tsv" in sys.stdout.read()
 
 
 def test_names_of_terms_are_kept_exactly(table, network):

@@ -22,7 +22,9 @@ def plain(text: str) -> str:
 
 def say(text: str, file: TextIO | None = None) -> None:
     """Print text as it is, never as markup."""
-    print(plain(text), file=file or sys.stderr)
+    file = file or sys.stderr
+    encoding = file.encoding or "utf-8"  # a pipe on Windows has few characters
+    print(plain(text).encode(encoding, "backslashreplace").decode(encoding), file=file)
 
 
 @contextmanager

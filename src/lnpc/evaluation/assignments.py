@@ -30,8 +30,7 @@ def given_folds(data: Dataset, given: Any, logs: list[Log]) -> Ints:
         }
     listed = sheet.read(columns, header).with_columns(as_written(pl.col("protein")))
     rows = listed.join(rows_of(data, sheet, listed["protein"]), on="protein").sort("line")
-    for line in rows.filter(pl.col("fold").is_null())["line"].head(1):
-        raise sheet.error("each line needs a protein and its fold", line)
+    sheet.refuse(rows, pl.col("fold").is_null(), "each line needs a protein and its fold")
     rows = rows.with_columns(repeat=_ranks("repeat"), fold=_ranks("fold"))
     twice = rows.filter(pl.col("fold") != pl.col("fold").first().over("row", "repeat"))
     for line, protein in twice.select("line", "protein").head(1).rows():

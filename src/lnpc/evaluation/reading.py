@@ -25,8 +25,8 @@ def read_columns(sheet: Sheet, *names: str) -> pl.DataFrame:
     def checked(rows: pl.DataFrame) -> pl.DataFrame:
         if rows[names[0]].rle().struct["value"].str.contains(_CAFA_KEYWORDS).any():  # runs are few
             rows = rows.filter(~pl.col(names[0]).str.contains(_CAFA_KEYWORDS).fill_null(False))
-        for line in rows.filter(pl.any_horizontal(pl.col(names).is_null()))["line"].head(1):
-            raise sheet.error(f"each line needs these cells: {', '.join(names)}", line)
+        cause = f"each line needs these cells: {', '.join(names)}"
+        sheet.refuse(rows, pl.any_horizontal(pl.col(names).is_null()), cause)
         if "score" in names:
             rows = rows.with_columns(score=numbers(sheet, rows, "score", "score"))
         texts = [name for name in names if name != "score"]
@@ -44,8 +44,7 @@ def read_columns(sheet: Sheet, *names: str) -> pl.DataFrame:
 def read_scores(sheet: Sheet) -> pl.DataFrame:
     """Protein, term, and a score from 0 to 1."""
     rows = read_columns(sheet, "protein", "term", "score")
-    for line, score in rows.filter(pl.col("score") > 1).select("line", "score").head(1).rows():
-        raise sheet.error(f"scores must lie between 0 and 1, not {score:g}", line)
+    sheet.refuse(rows, pl.col("score") > 1, "scores must lie between 0 and 1, not {}", "score")
     return rows
 
 

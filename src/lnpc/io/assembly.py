@@ -63,7 +63,8 @@ class Assembly:
             inputs.all("aliases")[i].log.note("none of its names is in the network, so it was of no use")
         built = {name: matrix_of(name, network, index.proteins) for name, network in self.networks.items()}
         taxa = (sheet.log.taxon for sheet in inputs.all("network", "sequences"))
-        setting = Setting(inputs.options.taxon, next(filter(None, taxa), None), self.advice)
+        holder = "the network" if self.networks else "the evidence"
+        setting = Setting(inputs.options.taxon, next(filter(None, taxa), None), self.advice, holder)
         terms: dict[str, Any] = {"labels": sparse.csr_array((len(index.proteins), 0))}
         if inputs.all("annotations"):
             genetic = any(network.links.genetic for network in self.networks.values())

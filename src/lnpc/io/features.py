@@ -15,7 +15,7 @@ from lnpc.io.tables.columns import protein_column
 from lnpc.io.tables.header import Knows
 from lnpc.io.tables.table import NUMBER, read_table, share_of
 
-_NO_MEASUREMENT = r"^(entrez.*|gene ?id|gweight|gorder|tax(on)? ?id|chr(om.*)?|start|end|stop|length)$"
+_NO_MEASUREMENT = r"^(index|entrez.*|gene ?id|gweight|gorder|tax(on)? ?id|chr(om.*)?|start|end|stop|length)$"
 _NETWORK_EMBEDDING_SIZE = 512  # STRING's embeddings of sequences have 1,024 numbers
 _BLANKS = [*PLACEHOLDERS, *MISSING, "inf", "-inf", "Inf", "-Inf"]  # the logarithm of nothing is infinite
 
@@ -57,8 +57,11 @@ def _from_table(sheet: Sheet, knows: Knows) -> Numbers:
     table.chosen(protein)
     unnamed = pl.col(str(protein)).fill_null("-").is_in(PLACEHOLDERS)
     rows = sheet.log.drop(table.rows, unnamed, UNNAMED, lines=True)
-    matrix = np.full((len(rows), len(measured)), np.nan, np.float32, order="F")
+    cast = rows.select(pl.col(map(str, measured)).cast(pl.Float32, strict=False))
+    matrix = cast.to_numpy(writable=True)
     for place, i in enumerate(measured):
+        if cast[str(i)].count() == rows[str(i)].count() and not sheet.has_decimal_commas:
+            continue
         cells = rows.select("line", cell=str(i))
         filled = (~cells["cell"].is_in(_BLANKS)).fill_null(False)
         what = f"value in column {table.title(i)}"

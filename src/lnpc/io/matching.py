@@ -28,6 +28,8 @@ class Setting(NamedTuple):
     asked_taxon: str | None
     network_taxon: str | None
     advice: str
+    holder: str = "the network"
+    """Where the run's proteins come from, for messages."""
     least: float = 0
     """The share that must match, if it is more than usual."""
 
@@ -111,7 +113,7 @@ def check_enough(sheet: Sheet, owners: pl.Series, matches: Matches, index: Index
     if taxon and of_network and species(taxon) != species(of_network):
         least = _LEAST_SHARE_ACROSS_TAXA
         found = found.filter(pl.col("route") != "case")  # the mouse's Brca1 is not the human BRCA1
-        mend = f"The network is of taxon {of_network} and the {sheet.log.role} of {taxon}: use one species."
+        mend = f"The proteins are of taxon {of_network} and the {sheet.log.role} of {taxon}: use one species."
     elif setting.asked_taxon:
         least = 0
     else:
@@ -125,7 +127,7 @@ def check_enough(sheet: Sheet, owners: pl.Series, matches: Matches, index: Index
     verdict = f"{how_many} of its {len(owners):,} identifiers match"
     unmatched = matches.missing["owner"] if len(matches.missing) else owners
     raise sheet.error(
-        f"{verdict if len(owners) > 1 else 'its one identifier is not in'} the network. "
-        f"It has {examples(unmatched)}; the network has {examples(index.proteins)}. "
+        f"{verdict if len(owners) > 1 else 'its one identifier is not in'} {setting.holder}. "
+        f"It has {examples(unmatched)}; {setting.holder} has {examples(index.proteins)}. "
         f"{mend} {setting.advice}".rstrip()
     )

@@ -56,7 +56,7 @@ class Proteome:
         found = pl.DataFrame(schema=dict.fromkeys(("owner", "protein", "route"), pl.String))
         if self.first:
             index = Index(self.proteins, self.names, [*self.aliases, *bridges]) if bridges else self.index
-            setting = matching.Setting(sheet.options.taxon, self.first.taxon, advice, _LEAST_SHARED)
+            setting = matching.Setting(sheet.options.taxon, self.first.taxon, advice, least=_LEAST_SHARED)
             matches = index.match(records["owner"], fasta.names)
             matching.check_enough(sheet, records["owner"], matches, index, setting)
             found = matches.found

@@ -71,6 +71,8 @@ def _without_title(sheet: Sheet, cells: pl.DataFrame) -> pl.DataFrame:
     words = ((pl.len() > 1) | cell.str.contains(" ").any()).over("line")
     title = (line < first_link) & words & pl.col("once").all().over("line")
     cells = cells.with_columns(once=cell.is_unique())
+    if sheet.sample and all(len(name) > 2 and is_heading(name) for name in sheet.sample[0].cells):
+        title |= (line == sheet.sample[0].line) & pl.col("once").all().over("line") & words
     return sheet.log.drop(cells, title, "words of a title", lines=True)
 
 

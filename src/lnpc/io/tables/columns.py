@@ -47,12 +47,13 @@ def protein_column(table: Table, knows: Knows, among: Iterable[int] | None = Non
     if asked := table.sheet.options.protein_column:
         return table.column_called(asked, "protein-column"), []
     columns = list(table.columns if among is None else among)
-    columns = table.without(f"{ANY_GO_ID}|{MEASURE}", columns) or columns
+    columns = table.without(ANY_GO_ID, table.not_named(r"count\b|size|number of|length", columns)) or columns
+    named = table.not_named(TERM_WORDS, table.named(PROTEIN_WORDS, columns))
+    columns = sorted({*named, *table.without(MEASURE, columns)}) or columns
     values = {i: table.values(i).unique() for i in columns}
     known = {i: max(knows(cells), knows(_items(cells)), key=pl.Series.sum) for i, cells in values.items()}
     found, fit = {i: int(known[i].sum()) for i in columns}, {i: share_of(known[i]) for i in columns}
     fitting = [i for i in columns if fit[i] > _LEAST_FIT]
-    named = table.not_named(f"{TERM_WORDS}|count|num|len", table.named(PROTEIN_WORDS, columns))
     texts = [i for i in fitting if not table.is_numeric(i)]
     # Counts and ranks pass for Entrez genes, so numbers come after names and after what a heading points to.
     possible = [i for i in named if i in fitting] or texts or named or fitting or columns
@@ -74,19 +75,21 @@ def term_columns(table: Table, protein: int, knows: Knows) -> list[int]:
     # An extension, as in part_of(GO:0005634), qualifies an annotation and is none.
     go = [i for i in allowed if table.share(i, ANY_GO_ID) > max(0.2, 2 * table.share(i, r"^\w+_\w+\(GO:"))]
     if go and table.sheet.log.role == "annotations":
-        return table.named(_GO_HEADING, go) or _only(table, go)
+        return table.named(_GO_HEADING, go) or _only(table, protein, go)
     allowed = [i for i in allowed if i not in go and not table.is_flag(i)] or others
     for pattern in _TERMS:
         if named := table.not_named(_ABOUT_TERMS, table.named(pattern, allowed)) or table.named(
             pattern, allowed
         ):
             one_list = len({table.name(i).rstrip("0123456789 ") for i in named}) == 1  # `term1`, `term2`…
-            return named if one_list else _only(table, named)
+            return named if one_list else _only(table, protein, named)
     left = [i for i in allowed if table.is_numeric(i) or share_of(knows(table.values(i))) < 0.5]
     left = [i for i in left if i not in detail_columns(table, [i]).values()]
     # A column with a value of its own for each protein is a row number, or another of its names.
     many = table.values(protein).n_unique() >= 10
-    return _only(table, [i for i in left if not (many and table.are_synonyms(i, protein))] or left or allowed)
+    return _only(
+        table, protein, [i for i in left if not (many and table.are_synonyms(i, protein))] or left or allowed
+    )
 
 
 def detail_columns(table: Table, columns: Iterable[int]) -> dict[str, int]:
@@ -112,7 +115,9 @@ def name_columns(table: Table, columns: list[int], *, named: bool = True) -> dic
         *table.named("symbol|gene name", columns),
         *(i for i in columns if table.share(i, _ACCESSION) < 0.8),
     ]
-    kinds = dict.fromkeys(columns, ID) | dict.fromkeys(table.not_named(r"\bids?\b", symbols), SYMBOL)
+    kinds = dict.fromkeys(columns, ID) | dict.fromkeys(
+        table.not_named(r"\bids?\b|^(uniprot|entrez|ensembl) ?[ab12]?$", symbols), SYMBOL
+    )
     kinds |= dict.fromkeys(table.named(r"syn(onym|$)|alias symbol|aliases|prev", columns), SYNONYM)
     return {str(i): kind for i, kind in kinds.items()}
 
@@ -131,9 +136,9 @@ def _items(cells: pl.Series) -> pl.Series:
     return pl.select(listed_names(pl.lit(cells.head(2000))).explode().drop_nulls().unique()).to_series()
 
 
-def _only(table: Table, columns: list[int]) -> list[int]:
-    """Without a header, the custom is that the terms come first."""
-    if len(columns) > 1 and table.header:
+def _only(table: Table, protein: int, columns: list[int]) -> list[int]:
+    """Without a header, the custom is that proteins and terms come first."""
+    if len(columns) > 1 and (table.header or protein not in table.columns[:2]):
         options = [("term-column", table.title(i)) for i in columns[:8]]
         raise table.doubt("it is unclear which column holds the terms", options)
     return columns[:1]

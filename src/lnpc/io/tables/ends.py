@@ -8,9 +8,9 @@ from lnpc.io.tables.table import MEASURE, Table, share_of
 
 Pair = tuple[int, int]
 
-_ABOUT_PROTEINS = r"count|len|size|degree|start|end\b|chr|descr"
+_STYLES = r"^\d+$", r"\d{4}", r"\d$"  # by which kinds of identifier differ
 _OPPOSITES = [("source", "target"), ("from", "to"), ("bait", "prey"), ("src", "dst"), ("tf", "target")]
-_NO_PROTEINS = r"weight|score|type|tax|organism|species|pubmed|pmid"
+_NO_PROTEINS = r"weight|score|type|tax|organism|species|pubmed|pmid|count|length|size|degree"
 _CLEAR_LEAD = 2  # how many times more the ends must have in common than any other two columns
 _CHANCE = 0.2  # the share of their values that two unrelated columns may have in common
 
@@ -37,7 +37,8 @@ def ends(table: Table, knows: Knows) -> Pair:
         return known[0], known[1]
     ranked = sorted(columns.shared, key=lambda pair: (len({*pair} - columns.texts), columns.unlikeness(pair)))
     options = [("columns", f"{table.title(a)},{table.title(b)}") for a, b in ranked[:6]]
-    formats = [] if table.header else [("network-format", "adjacency"), ("network-format", "sif")]
+    listed = not table.header or sum(map(bool, columns.shared.values())) > 2
+    formats = [("network-format", "adjacency")] * listed + [("network-format", "sif")] * (not table.header)
     raise table.doubt("it is unclear which columns hold the proteins that are linked", options + formats)
 
 
@@ -54,15 +55,15 @@ class _Columns:
     def size(self, *columns: int) -> int:
         return len(set().union(*(self.values[i] for i in columns))) or 1
 
-    def unlikeness(self, pair: Pair) -> tuple[float, ...]:
-        styles = {tuple(self.table.share(i, style) > 0.5 for style in (r"\d{4}", r"\d$")) for i in pair}
-        about, accessions = self.table.named(_ABOUT_PROTEINS, pair), {style[0] for style in styles}
-        return len(about), not self.shared[pair], len(accessions), len(styles)
+    def unlikeness(self, pair: Pair) -> tuple[bool, ...]:
+        styles = (len({self.table.share(i, style) > 0.5 for i in pair}) > 1 for style in _STYLES)
+        return not self.shared[pair], *styles
 
     def by_header(self) -> Pair | None:
-        """Of pairs such as GeneA and GeneB, or Bait and PreyGene, the first with one kind of name."""
-        paired = (pair for pair in self.shared if _are_paired(*map(self.table.name, pair)))
-        return min(paired, key=self.unlikeness, default=None)
+        """The first pair such as GeneA and GeneB. Bait goes with Prey or PreyGene, whichever is like it."""
+        paired = [pair for pair in self.shared if _are_paired(*map(self.table.name, pair))]
+        varied = [pair for pair in paired if self.size(*pair) > 2] or paired
+        return min(varied, key=lambda pair: (pair[0], self.unlikeness(pair)), default=None)
 
     def by_content(self) -> Pair | None:
         """The two that have far the most in common, unless the others could be links as well."""

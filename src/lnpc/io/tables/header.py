@@ -66,9 +66,11 @@ def _signs(row: Row, below: list[Row], width: int, known: set[str], recurring: s
     stems = [set(map(_stem, set(column))) for column in columns]
     all_stems = set().union(*stems)
     typed = [bool(own) and all(map(_TYPED.fullmatch, own)) for own in stems]
-    if row.cells == [str(i) for i in range(len(row.cells))] and columns[0] and not all(typed[:2]):
+    filled = [cell for cell in row.cells if cell]
+    if filled == list(map(str, range(len(filled)))) and columns[0] and not all(typed[:2]) and len(filled) > 1:
         return 2, 0  # pandas numbers the columns that have no names
-    is_title = sum(map(bool, row.cells)) == 1 < sum(map(bool, columns))
+    usual = sum(2 * len(column) > len(below) for column in columns)
+    is_title = len(filled) == 1 < usual or 3 * len(filled) <= usual
     over_row_labels = len(row.cells) > 2 and not row.cells[0] and len(columns[0]) == len(below)
     has_words = bool(below and re.search("[a-z ]", "".join(row.cells)))
     unlike, like = 2 * is_title + over_row_labels, 0
@@ -79,6 +81,8 @@ def _signs(row: Row, below: list[Row], width: int, known: set[str], recurring: s
         )
         if cell in known and not is_typed:
             like += 1 if heads else 4
+        elif is_title:
+            like += 2 * (cell in recurring and cell != "")
         elif stem in own or (cell and not is_typed and (cell in recurring or stem in all_stems)):
             like += 1 if heads else 2
         elif not heads and len(cell) > 2 and stem.upper() in all_stems:

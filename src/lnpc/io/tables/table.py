@@ -108,14 +108,14 @@ class Table:
         choices = "".join(f"\n    {self.sheet.option(*option)}" for option in options)
         return self.sheet.error(f"{cause}. It begins{top}\nGive one of{choices}")
 
-    def check_no_verdicts(self, others: Iterable[int], named: str) -> None:
+    def check_no_verdicts(self, others: list[int], named: str) -> None:
         """Refuse a table that lists false pairs among the true ones."""
-        denials = self.named(r"negat|^not\b|decoy", others)
-        for i in {*self.named(named, others), *denials}:
-            values = self.values(i).unique().sort()
-            if self.is_flag(i) and (len(values) > 1 or i not in denials):
-                cause = f"column {self.title(i)} seems to mark some pairs as false"
-                raise self.doubt(cause, [("where", f"{self.title(i)}={value}") for value in values])
+        for pattern, false in ((named, _NO), (r"negat|^not\b|decoy", _YES)):
+            for i in self.named(pattern, others):
+                marks = self.values(i).filter(self.values(i).str.contains(false))
+                if len(marks) and self.share(i, f"{_NO}|{_YES}") > 0.99:
+                    cause = f"column {self.title(i)} seems to mark some pairs as false"
+                    raise self.doubt(cause, [("where", f"{self.title(i)}!={marks[0]}")])
 
 
 def share_of(mask: pl.Series) -> float:
