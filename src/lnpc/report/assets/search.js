@@ -17,12 +17,13 @@ class Names {
 
   /** The entries with exactly this lower-case identifier or name. STRING's 4932.YKR095W is also YKR095W. */
   named(text) {
-    this.byName ??= indexOf(this.identifiers.map((own, i) => [own, own.replace(/^\d+\.(?=[A-Za-z])/, ""), this.names[i]]));
+    const spellings = (own, i) => [own, own.replace(/^\d+\.(?=[A-Za-z])/, ""), this.names[i]].map(folded);
+    this.byName ??= indexOf(this.identifiers.map(spellings));
     return this.byName.get(text) ?? [];
   }
 
   aliased(text) {
-    this.byAlias ??= indexOf(this.aliases.map((own) => own.split(" ")));
+    this.byAlias ??= indexOf(this.aliases.map((own) => own.toLowerCase().split(" ")));
     return this.byAlias.get(text) ?? [];
   }
 
@@ -53,14 +54,17 @@ class Names {
 function indexOf(namesOfEach) {
   const index = new Map();
   namesOfEach.forEach((names, i) => {
-    for (const name of new Set(names.filter(Boolean).map((own) => words(own).join(" ")))) {
-      index.set(name, [...(index.get(name) ?? []), i]);
+    for (const name of names) {
+      const entries = index.get(name);
+      if (!entries) index.set(name, [i]);
+      else if (entries.at(-1) !== i) entries.push(i);
     }
   });
   return index;
 }
 
 const words = (query) => query.toLowerCase().split(/\s+/).filter(Boolean);
+const folded = (name) => name.toLowerCase().replace(/\s+/g, " ").trim();
 const listed = (names) =>
   names.slice(0, NAMED_IN_NOTES).join(", ") + (names.length > NAMED_IN_NOTES ? ` and ${names.length - NAMED_IN_NOTES} more` : "");
 
@@ -71,13 +75,13 @@ const listed = (names) =>
 function understand(query, proteins, terms) {
   const asked = { proteins: new Set(), terms: new Set(), notes: [] };
   const [aliases, loose, missing] = [[], [], []];
-  const whole = words(query).join(" ");
+  const whole = folded(query);
   const isName = (text) => proteins.named(text).length || terms.named(text).length || proteins.aliased(text).length;
   const parts = whole && isName(whole) ? [query.trim()] : query.split(/[\s,;]+/).filter(Boolean);
   // Among the words of a function's name, one that is also some gene's alias is just a word.
-  const isPhrase = !parts.every((part) => isName(words(part).join(" "))) && terms.search(parts.join(" ")).length > 0;
+  const isPhrase = !parts.every((part) => isName(folded(part))) && terms.search(parts.join(" ")).length > 0;
   for (const part of parts) {
-    const text = words(part).join(" ");
+    const text = folded(part);
     const term = parts.length === 1 || /\d/.test(text) ? terms.named(text) : [];
     if (isPhrase) loose.push(part);
     else if (proteins.named(text).length) proteins.named(text).forEach((own) => asked.proteins.add(own));
