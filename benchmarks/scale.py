@@ -1,6 +1,6 @@
 """Whole runs of `predict`: on the human proteome, and on generated networks up to ten times its size.
 
-Usage: python benchmarks/scale.py [human] [large]
+Usage: python benchmarks/scale.py [human] [large] [evidence]
 """
 
 import sys
@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from common import prepared, prepared_files, print_table, run_command, timed, write_files
+from common import prepared, prepared_files, print_table, run_command, run_python, timed, write_files
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
@@ -70,8 +70,36 @@ def large(folder):
     print_table(header, rows())
 
 
+WITH_EVERY_KIND = """
+import sys, numpy as np, lnpc
+from scipy import sparse
+from lnpc.evidence import Domains, Features
+
+size, random = int(sys.argv[1]), np.random.default_rng(0)
+data = lnpc.example(size, 1000, mean_degree=35, sequences=True)
+families = sparse.csgraph.connected_components(data.evidence["homology"].neighbours)[1] // 3
+membership = sparse.csr_array((np.ones(size), (np.arange(size), families)))
+expression = data.labels @ random.normal(size=(1000, 50)) + 3 * random.normal(size=(size, 50))
+domains = Domains(membership, list(map(str, range(membership.shape[1]))))
+more = {"domains": domains, "expression": Features(expression)}
+data = lnpc.Dataset(None, data.labels, evidence=data.evidence | more, hierarchy=data.hierarchy)
+lnpc.runs.save_prediction(lnpc.predict(data), sys.argv[2])
+"""
+
+
+def evidence(folder):
+    """A network, ready embeddings, hits, domains and expression. The time includes generating them."""
+    runs = [
+        (size, *run_python("-c", "import lnpc.runs" + WITH_EVERY_KIND, size, folder / "out"))
+        for size in (50_000, 200_000)
+    ]
+    print_table(
+        ("Proteins", "Seconds", "Peak GB"), ((f"{n:,}", f"{s:.0f}", f"{peak:.1f}") for n, s, peak in runs)
+    )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         run_command("demo", "-o", Path(scratch) / "demo")  # so that no timed run compiles
         for chosen in sys.argv[1:] or ["large", "human"]:
-            {"human": human, "large": large}[chosen](Path(scratch))
+            {"human": human, "large": large, "evidence": evidence}[chosen](Path(scratch))

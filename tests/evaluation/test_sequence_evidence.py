@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import connected_components
 
 import lnpc
 from lnpc.evidence import Features, Homology
@@ -53,3 +54,17 @@ def test_the_homology_baseline_weighs_annotated_hits_by_their_bits():
         lnpc.predict(data, "lnpc")
     with pytest.raises(lnpc.InputError, match="needs --sequences or --hits"):
         lnpc.predict(lnpc.example(100, 5), "homology")
+
+
+def test_labels_inferred_from_sequence_are_not_scored():
+    data = lnpc.example(600, 6, annotated=1, sequences=True)
+    families = connected_components(data.evidence["homology"].neighbours)[1]
+    inferred, curated = np.eye(6)[families % 6], np.random.default_rng(0).random((600, 6)) < 0.2
+    labels = np.maximum(inferred, curated)
+    plain, marked = (
+        lnpc.evaluate(lnpc.Dataset(None, labels, evidence=data.evidence, inferred=pairs), "homology", 3)
+        for pairs in (None, inferred > curated)
+    )
+    assert plain.metrics["auroc"][0] > 0.65
+    assert marked.by_term.filter(method="homology")["positives"].sum() == curated.sum()
+    assert "not scored" in marked.provenance["notes"][0]

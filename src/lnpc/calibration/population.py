@@ -58,10 +58,14 @@ def curated_proteins(data: Dataset) -> Mask:
     return np.diff(data.labels.indptr) > np.diff(data.inferred.indptr)
 
 
+def echoes_sequence(data: Dataset) -> bool:
+    """Whether some labels were inferred from sequence, and the evidence could simply infer them again."""
+    return data.inferred.nnz > 0 and any(kind.reads_sequence for kind in data.evidence.values())
+
+
 def rests_on_inference(data: Dataset) -> bool:
-    """Whether labels inferred from sequence could only be checked against sequence again."""
-    unchecked = data.inferred.nnz > 0 and curated_proteins(data).sum() < LEAST_CURATED
-    return bool(unchecked and any(kind.reads_sequence for kind in data.evidence.values()))
+    """Whether, besides, too few other labels are left to measure anything on."""
+    return echoes_sequence(data) and bool(curated_proteins(data).sum() < LEAST_CURATED)
 
 
 def without_inference(held_out: Floats, part: Part) -> Shift:

@@ -9,7 +9,7 @@ from lnpc.base.memory import address_space_left
 from lnpc.base.threads import thread_count
 from lnpc.core.dataset import Dataset
 
-BYTES_PER_PAIR = 13  # three float32 arrays of proteins × terms, and the calls
+BYTES_PER_PAIR = 15  # three float32 arrays of proteins × terms, one of float16, and the calls
 BYTES_PER_LINK = 300
 BYTES_PER_PROTEIN_AND_THREAD = 6000  # the blocks that a solver or the combiner works on
 BYTES_FOR_WRITING = 300_000_000  # of address space: compiled kernels, BLAS's buffers, the tables and the page

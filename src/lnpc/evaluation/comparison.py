@@ -11,6 +11,7 @@ from lnpc.base.arrays import Ints
 from lnpc.base.errors import InputError
 from lnpc.base.threads import require_polars
 from lnpc.calibration import DEFAULT_BOUNDARY
+from lnpc.calibration.population import echoes_sequence, rests_on_inference
 from lnpc.core.dataset import Dataset
 from lnpc.evaluation.external import by_name, scores_on
 from lnpc.evaluation.folds import folds_frame, make_folds
@@ -23,6 +24,9 @@ from lnpc.io.log import Log, provenance_of
 from lnpc.io.summary import describe
 from lnpc.methods import DEFAULT_METHOD, NULLS, Method, method_for, method_named
 from lnpc.prediction.pipeline import check_boundary, check_seed
+
+_INFERRED_LEFT_OUT = "Labels that were inferred from sequence helped in training, but were not scored."
+_INFERRED_SCORED = "Nearly all labels were inferred from sequence, so the figures only show that repeated."
 
 Methods = str | Iterable[str] | Mapping[str, str | Method]
 
@@ -89,6 +93,8 @@ def evaluate(
     if ablation and DEFAULT_METHOD in named:
         comparison.ablate(DEFAULT_METHOD, named[DEFAULT_METHOD])
     provenance = provenance_of(logs)
+    if later is None and echoes_sequence(data):
+        provenance["notes"].append(_INFERRED_SCORED if rests_on_inference(data) else _INFERRED_LEFT_OUT)
     if isinstance(later, Dataset):
         read = describe(data)
         provenance["notes"] += [

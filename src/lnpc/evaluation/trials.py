@@ -7,6 +7,7 @@ from scipy import sparse
 
 from lnpc.base.arrays import Ints, Mask, Sparse
 from lnpc.base.errors import InputError
+from lnpc.calibration.population import echoes_sequence, rests_on_inference
 from lnpc.core.dataset import Dataset
 from lnpc.methods.scoring import as_slice
 
@@ -23,7 +24,7 @@ class Case(NamedTuple):
     truth: Sparse
     """rows × columns: the pairs to be found."""
     known: Sparse
-    """Likewise, the pairs that training was given. They enter no metric."""
+    """Likewise, the pairs that training was given or that were inferred from sequence. None is scored."""
     in_training: bool
     """The proteins stood as negatives in training, so a method's raw scores of them say little."""
 
@@ -54,11 +55,23 @@ def scorable(data: Dataset) -> dict[str, Mask]:
 def fold_trials(data: Dataset, folds: Ints) -> list[Trial]:
     """A trial for each fold of each repeat. `folds` is repeats × n, with 0 for a protein in no fold."""
     candidates, trials = scorable(data), []
+    truth, unscored, scored = data.labels, None, dict.fromkeys(candidates, np.True_)
+    if echoes_sequence(data) and not rests_on_inference(data):
+        truth, unscored = data.labels - data.inferred, data.inferred
+        scored = {aspect: truth @ (np.array(data.aspects) == aspect) > 0 for aspect in candidates}
     for repeat, assigned in enumerate(folds, 1):
         for fold in np.unique(assigned[assigned > 0]).tolist():
             hidden = assigned == fold
             cases = [
-                _case(data, HELD_OUT, aspect, hidden & mask, data.labels, None, in_training=background)
+                _case(
+                    data,
+                    HELD_OUT,
+                    aspect,
+                    hidden & mask & scored[aspect],
+                    truth,
+                    unscored,
+                    in_training=background,
+                )
                 for aspect, mask in candidates.items()
                 for background in [bool((mask > data.annotated_in[aspect]).any())]
             ]

@@ -28,7 +28,7 @@ class OtherLabels(Domains):
         names, aspects: of the T terms.
     """
 
-    in_kernel = False
+    in_kernel, reads_sequence = False, False
 
     def __init__(self, labels: Any, names: Sequence[str], aspects: Sequence[str]) -> None:
         super().__init__(labels, names)
