@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Floats, Mask, Sparse, unpacked
+from lnpc.base.arrays import Mask, Sparse, unpacked
 from lnpc.evidence.domains import NEAREST, Domains
-from lnpc.evidence.protocol import Fitted, NamedFeatures, Training, enrichment, term_scales
-from lnpc.linalg.groups import Regression
+from lnpc.evidence.protocol import Fitted, Training, term_scales
+from lnpc.evidence.regression import FittedComponents
 from lnpc.linalg.neighbours import gram_summary
 from lnpc.linalg.products import multiply
 from lnpc.linalg.rows import row_numbers, unit_rows
@@ -45,7 +45,12 @@ class OtherLabels(Domains):
         return OtherLabels(rest, self.names.tolist(), self.aspects.tolist())
 
     def fit(self, training: Training) -> Fitted:
-        return _FittedLabels(self, training)
+        used = self.membership[:, self._sizes > 0]
+        labels = unit_rows(used @ sparse.diags_array(term_scales(used, self.covered), format="csr"))
+        axes = principal_axes(labels[training.annotated & self.covered], COMPONENTS)[1]
+        fitted = FittedComponents(self, training, multiply(labels, axes), penalty=1)
+        fitted.amount = np.log1p(self.membership.sum(axis=1), dtype=np.float32)
+        return fitted
 
     def arrays(self) -> dict[str, Any]:
         return super().arrays() | {"aspects": self.aspects}
@@ -53,26 +58,3 @@ class OtherLabels(Domains):
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
         return cls(unpacked("membership", arrays), arrays["names"], arrays["aspects"])
-
-
-class _FittedLabels(Fitted):
-    """Beside the vote of the most similar, a regression on the principal components of the other labels."""
-
-    def __init__(self, evidence: OtherLabels, training: Training) -> None:
-        super().__init__(evidence, training)
-        self.amount = np.log1p(evidence.membership.sum(axis=1), dtype=np.float32)
-        rows = np.flatnonzero(training.annotated & evidence.covered)
-        used = evidence.membership[:, evidence.membership.sum(axis=0) > 0]
-        labels = unit_rows(used @ sparse.diags_array(term_scales(used, evidence.covered), format="csr"))
-        components = multiply(labels, principal_axes(labels[rows], COMPONENTS)[1])
-        components -= components[rows].mean(axis=0)
-        self._regression = Regression(components[rows], components, rows, training.groups, 1)
-
-    def features(self, labels: Floats, rates: Floats) -> NamedFeatures:
-        found, estimate = super().features(labels, rates), self._regression(labels - rates)
-        found.of_pairs = {
-            **found.of_pairs,
-            "estimate": estimate,
-            "enrichment": enrichment(estimate + rates, rates),
-        }
-        return found

@@ -11,6 +11,7 @@ from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.evidence.protocol import Evidence
 from lnpc.evidence.vectors import Embeddings
 from lnpc.linalg.picking import entries, strongest
+from lnpc.linalg.rows import unit_rows
 
 MEASURES = "bits", "similarity", "identity", "coverage"
 
@@ -57,6 +58,11 @@ class Homology(Evidence):
     @cached_property
     def neighbours(self) -> Sparse:
         return self.measure("similarity")
+
+    @cached_property
+    def factor(self) -> Sparse:
+        """Even a weak hit is significant, so hits count almost alike."""
+        return unit_rows(self.neighbours.power(0.25) + sparse.diags_array(0.5 * self.covered, format="csr"))
 
     def measure(self, name: str) -> Sparse:
         """n × n: one of MEASURES for each hit, with the query in the row."""

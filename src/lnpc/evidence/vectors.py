@@ -10,13 +10,15 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks
-from lnpc.evidence.protocol import SAME, Evidence
+from lnpc.evidence.protocol import SAME, Evidence, Fitted, Training
+from lnpc.evidence.regression import FittedComponents
 from lnpc.linalg.components import whitened
 from lnpc.linalg.nearest import nearest
 from lnpc.linalg.rows import PAIRS_AT_ONCE
 
 SHARPNESS = 3  # the kernel is exp(SHARPNESS × (cosine − 1)): a twentieth for unrelated proteins
 NEAREST = 32  # that get a vote
+PENALTY = 3  # of the linear regression, whose rows have length one
 MANY_COLUMNS = 20
 TELLING_COSINE = 0.2  # unrelated proteins seldom pass it, so an explanation names no lower one
 
@@ -80,6 +82,9 @@ class Features(Evidence):
     def describe(self, first: Ints, second: Ints) -> list[str]:
         cosines = self._cosines(first, second).tolist()
         return [f"similarity {cosine:.2f}" if cosine >= TELLING_COSINE else "" for cosine in cosines]
+
+    def fit(self, training: Training) -> Fitted:
+        return FittedComponents(self, training, self.vectors, PENALTY)
 
     def arrays(self) -> dict[str, Any]:
         return {"vectors": self.vectors.astype(np.float16), "covered": self.covered}

@@ -8,6 +8,8 @@ from lnpc.evidence.protocol import SAME
 from lnpc.linalg.picking import entries
 from lnpc.linalg.rows import row_products
 
+# The distinct members of a large complex share nine in ten of their many links.
+MANY_LINKS, SAME_WITH_MANY = 64, 0.97
 ROUNDS, HASHES = 6, 4  # twins nearly always sort side by side in some round
 
 
@@ -31,4 +33,6 @@ def twins(links: Sparse) -> Ints:
     links = sparse.csr_array(links / (links.data.mean() if links.nnz else 1))
     squares, mutual = links.power(2).sum(axis=1), entries(links, first, second) ** 2
     lengths = np.sqrt(np.maximum(squares[first] - mutual, 0) * np.maximum(squares[second] - mutual, 0))
-    return pairs[:, row_products(links, first, second) > SAME * lengths]
+    degrees = np.diff(links.indptr)
+    least = np.where(np.minimum(degrees[first], degrees[second]) > MANY_LINKS, SAME_WITH_MANY, SAME)
+    return pairs[:, row_products(links, first, second) > least * lengths]

@@ -15,7 +15,7 @@ ROUNDS = 8
 NOISE = 0.6  # the weight of the noise; with it, a network that is the only useful kind gets about 1
 DOUBT = 30  # labelled proteins' worth of belief that every kind deserves a weight of 1
 CHANCE = 2  # standard errors of agreement that a useless kernel may reach
-LEAST, MOST = 1e-3, 4.0
+LEAST, MOST = 1e-3, 8.0
 
 
 def kernel_weights(kinds: Sequence[Fitted], training: Training) -> list[float]:
