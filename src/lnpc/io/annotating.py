@@ -15,7 +15,7 @@ from lnpc.io.ontology import Ontology, ontology_in
 from lnpc.io.sheet import Sheet
 from lnpc.io.tables.header import Knows
 
-_JUDGED = ["row", "column", "negated", "trusted", "inferred"]
+_JUDGED = ["row", "negated", "trusted", "inferred"]
 
 
 class Annotations:
@@ -45,8 +45,8 @@ class Annotations:
             raise first.error("it has no evidence codes, so --evidence cannot choose among them")
         terms, parts = self._ontology(ontology, stated), []
         for sheet, rows in zip(stated, matched, strict=True):
-            rows = labelling.judged(sheet, rows, genetic_links=genetic)
-            parts.append(vocabulary.current_terms(sheet, rows, terms).select(_JUDGED))
+            rows = labelling.judged(sheet, rows, genetic_links=genetic).select("line", "term", *_JUDGED)
+            parts.append(vocabulary.current_terms(sheet, rows, terms).select("column", *_JUDGED))
         chosen = None if slim is None else vocabulary.slim_terms(slim, terms, self.logs)
         return labelling.labelled(first, pl.concat(parts), len(index.proteins), terms, first.options, chosen)
 

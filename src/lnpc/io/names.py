@@ -18,7 +18,8 @@ NO_NAMES = pl.DataFrame(schema={"owner": pl.String, "name": pl.String, "kind": p
 def names_from(rows: pl.DataFrame, owner: str, kinds: dict[str, int], separator: str = "|") -> pl.DataFrame:
     """Gather the names in some columns, whose cells may hold lists."""
     wanted = rows.select(pl.col(owner).alias("owner"), *(column for column in kinds if column != "owner"))
-    distinct = wanted.drop_nulls("owner").unique(maintain_order=True)
+    changed = pl.any_horizontal(pl.all().ne_missing(pl.all().shift()))  # runs go quicker than by hashing
+    distinct = wanted.filter(changed).drop_nulls("owner").unique(maintain_order=True)
     lists = [
         distinct.select("owner", name=pl.col(column).str.split(separator), kind=pl.lit(kind, pl.Int32))
         for column, kind in kinds.items()

@@ -106,7 +106,7 @@ def current_terms(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology) -> pl.Da
         (unknown.to_list(), f"not in {release}"),
     ):
         what = f"annotations to {many(len(dropped), 'term')} {why}"
-        rows = sheet.log.drop(rows, pl.col("term").is_in(dropped), what)
+        sheet.log.count(what, int(rows["term"].is_in(dropped).sum()) if dropped else 0)
     if moved := sum(term in ontology.alternatives for term in given) - len(obsolete):
         sheet.log.note(f"{release} gave successors to {many(moved, 'old term')}")
     return rows.join(terms, on="term")
