@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -92,3 +93,13 @@ def test_unsorted_input_of_another_type_is_not_scrambled():
     given = sparse.csr_array(([1, 0, 1], [1, 0, 0], [0, 2, 3]), shape=(2, 2))
     lnpc.Dataset(given, given)
     assert given.toarray().tolist() == [[0, 1], [1, 0]]
+
+
+def test_pandas_frames_are_matched_by_name():
+    links = pd.DataFrame([[0, 0, 2], [0, 0, 0], [0, 1, 0]], index=[*"abc"], columns=[*"cab"])
+    labels = pd.DataFrame({"kinase": [1, 0, 0]}, index=[*"cba"])
+    data = lnpc.Dataset(links, labels)
+    assert (data.proteins, data.terms) == (("c", "b", "a"), ("kinase",))
+    assert data.adjacency.toarray().tolist() == [[0, 0, 1], [0, 0, 2], [1, 2, 0]]
+    with pytest.raises(lnpc.InputError, match="same names"):
+        lnpc.Dataset(links, labels.rename(index={"a": "x"}))

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.errors import InputError
+from lnpc.core.frames import aligned, names_along
 from lnpc.core.hierarchy import Hierarchy
 from lnpc.core.pool import Pool
 from lnpc.evidence import Evidence, Networks, OtherLabels
@@ -46,7 +47,8 @@ class Dataset:
         adjacency: an n × n matrix, a list or dictionary of them, or None. A link given in one
             direction holds in both, with the larger weight; self-links are dropped.
         labels: n × K, of zeros and ones. With a hierarchy they are closed upward.
-        proteins, terms: distinct names; by default the row and column numbers.
+        proteins, terms: distinct names; by default those of pandas frames, which are matched by name, or
+            else the row and column numbers.
         evidence: further kinds of `Evidence` about the same proteins, by name.
         aspects: the aspect of each term, such as "P", "F" or "C"; by default "" for all.
         annotated: a mask of the proteins that count as negatives where they lack a label, or one
@@ -111,9 +113,16 @@ class Dataset:
         dubious: Any = None,
         provenance: Mapping[str, Any] | None = None,
     ) -> None:
+        networks = {} if isinstance(adjacency, Graph) else _named_networks(adjacency)
+        rows, columns = names_along(0, [labels, *networks.values()]), names_along(1, [labels])
+        networks = {name: aligned(name, matrix, rows, rows) for name, matrix in networks.items()}
+        excluded, stated, inferred = (
+            aligned("the pairs", own, rows, columns) for own in (excluded, stated, inferred)
+        )
+        proteins, terms = rows if proteins is None else proteins, columns if terms is None else terms
         labels = _pairs("labels", labels)
         n, k = labels.shape
-        graph = adjacency if isinstance(adjacency, Graph) else Graph(_named_networks(adjacency), n)
+        graph = adjacency if isinstance(adjacency, Graph) else Graph(networks, n)
         evidence = _kinds(graph, evidence or {}, n)
         excluded, stated = _pairs("excluded", excluded, (n, k)), _pairs("stated", stated, (n, k))
         if hierarchy is not None:

@@ -12,7 +12,7 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.linalg.rows import row_numbers
 
-LEAST_RESIDUAL = 1e-3  # keeps a row that alone determines its fit from dividing by zero
+LEAST_RESIDUAL = 1e-5  # keeps a row that alone determines its fit from dividing by zero
 
 
 def in_company(groups: Ints) -> Mask:
