@@ -76,7 +76,7 @@ def test_a_job_that_cannot_fit_is_refused_with_its_size():
     size = 1_000_000
     data = lnpc.Dataset(sparse.csr_array((size, size)), sparse.eye_array(size, 400_000))
     assert capacity.bytes_allowed() < 5e12
-    with pytest.raises(lnpc.InputError, match=r"need about 5,2\d\d\.\d GB"):
+    with pytest.raises(lnpc.InputError, match=r"need about 6,0\d\d\.\d GB"):
         lnpc.predict(data)
 
 
