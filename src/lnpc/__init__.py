@@ -1,4 +1,4 @@
-"""Predict what proteins do from the network of their interactions."""
+"""Predict what proteins do from their interactions and sequences."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -17,18 +17,20 @@ from lnpc.base.threads import set_threads
 class Job:
     """A prediction to make. Paths must be absolute, and mean the same on every worker.
 
+    Args:
+        name: of its folder.
+        inputs: keywords for `lnpc.load`.
+        settings: any of method, population, boundary, seed, top, order, proteins and exports.
+        problem: why its inputs could not be had. Such a job fails without running.
+
     Example:
         >>> job = Job("strain-a", {"networks": "/data/a.tsv", "annotations": "/data/a.gaf"}, {"top": 5})
     """
 
     name: str
-    """The name of its folder."""
     inputs: Mapping[str, Any]
-    """Keywords for `lnpc.load`."""
     settings: Mapping[str, Any] = field(default_factory=dict)
-    """Any of method, population, boundary, seed, top, order, proteins and exports."""
     problem: str = ""
-    """Why its inputs could not be had. Such a job fails without running."""
 
 
 @dataclass(frozen=True)

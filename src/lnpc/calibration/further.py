@@ -46,7 +46,7 @@ def revise_annotated(probabilities: Floats, part: Part, model: Model) -> None:
 
 
 def _with_the_missing(chance: Floats) -> Floats:
-    """Allow for the true pairs that were never listed, which the rehearsal had to count as false.
+    """Allow for the true pairs that were never listed, which training had to count as false.
 
     A small chance grows by 1 / (1 − MISSING_SHARE), and none passes 1.
     """

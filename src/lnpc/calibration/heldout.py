@@ -11,7 +11,7 @@ from lnpc.core.dataset import Dataset
 from lnpc.core.folds import inner_folds
 from lnpc.methods import Method, Model
 
-WITNESSES = 500  # unannotated proteins on which the folds are compared with the whole fit
+PROBES = 500  # unannotated proteins on which the folds are compared with the whole fit
 
 
 @runtime_checkable
@@ -36,15 +36,15 @@ class Drift(NamedTuple):
 def hold_out(fit: Method, data: Dataset, seed: int, scores: Floats) -> Drift:
     """Replace the annotated rows of the whole fit's `scores` by those of fits that did not see them."""
     unannotated = np.flatnonzero(~data.annotated)
-    witnesses = unannotated[:: len(unannotated) // WITNESSES + 1]
-    by_folds = np.zeros((len(witnesses), scores.shape[1]), np.float32)
+    probes = unannotated[:: len(unannotated) // PROBES + 1]
+    by_folds = np.zeros((len(probes), scores.shape[1]), np.float32)
     folds = inner_folds(data, seed)
 
     def write_fold(model: Model, rows: Ints) -> None:
         def write(terms: slice) -> None:
             block = model.score(terms)
             scores[rows, terms] = block[rows]
-            by_folds[:, terms] += block[witnesses] / len(folds)
+            by_folds[:, terms] += block[probes] / len(folds)
 
         in_parallel(write, blocks(scores.shape[1]), "Scoring terms")
 
@@ -52,7 +52,7 @@ def hold_out(fit: Method, data: Dataset, seed: int, scores: Floats) -> Drift:
         for rows in folds:
             write_fold(fit(data.hide(rows), seed), rows)
             advance()
-    return _drift(scores[witnesses], by_folds)
+    return _drift(scores[probes], by_folds)
 
 
 def _drift(whole: Floats, by_folds: Floats) -> Drift:

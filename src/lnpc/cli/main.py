@@ -56,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     # Not Click or Typer: they take 3 and 6 times as long to import, and an option is one call in all three.
     parser = argparse.ArgumentParser(
-        prog="lnpc", description="Predict what proteins do from the network of their interactions."
+        prog="lnpc", description="Predict what proteins do from their interactions and sequences."
     )
     parser.add_argument("--version", action="version", version=f"lnpc {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

@@ -225,7 +225,17 @@ class Dataset:
         return ((self.term_sizes + 0.01) / (self.annotated_counts + 0.5)).astype(np.float32)
 
     def label_block(self, terms: slice | Ints) -> Floats:
-        """Some columns of the labels, as a new dense float32 array with a row for each protein."""
+        """Some columns of the labels.
+
+        Args:
+            terms: a slice, or the columns' numbers.
+
+        Returns:
+            A new dense float32 array with a row for each protein.
+
+        >>> Dataset([[0, 1], [1, 0]], [[1, 0], [1, 1]]).label_block(slice(1, 2)).tolist()
+        [[0.0], [1.0]]
+        """
         return self.members[terms].T.toarray(order="C")
 
     def hide(self, proteins: Any, aspect: str | None = None) -> "Dataset":

@@ -13,7 +13,8 @@ from lnpc.base.errors import InputError
 class Hierarchy:
     """A directed acyclic graph over a data set's terms.
 
-    `links` is K × K, with an entry at (child, parent). Links to further ancestors may be included.
+    Args:
+        links: K × K, with an entry at (child, parent). Links to further ancestors may be included.
 
     >>> Hierarchy([[0, 0, 0], [1, 0, 0], [0, 1, 0]]).ancestors.toarray()[2]
     array([ True,  True, False])

@@ -50,6 +50,9 @@ def score_predictions(
         information: a file or frame of term and information accretion; by default it comes from the truth.
         roots: whether the ontology's roots count, as they do in `cafaeval` by default.
 
+    Returns:
+        The frames `metrics` and `curves`, and in `provenance` what was left out of the files.
+
     >>> guesses = [("p1", "kinase", 0.9), ("p2", "kinase", 0.2), ("p2", "nuclear", 0.7)]
     >>> score_predictions(guesses, [("p1", "kinase"), ("p2", "nuclear")]).metrics["fmax"].item()
     1.0

@@ -15,6 +15,11 @@ class Evaluation:
 
     Each table but `folds` starts with `method` and `cohort`. The cohort is "held out" in a
     cross-validation; with `later` there are two, "no earlier label" and "some earlier label".
+
+    Example:
+        >>> import lnpc
+        >>> lnpc.evaluate(lnpc.example(200, 6), ["majority"], folds=2).by_fold["fold"].max()
+        2
     """
 
     data: Dataset

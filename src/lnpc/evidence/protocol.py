@@ -124,7 +124,17 @@ class Evidence:
         return self
 
     def describe(self, first: Ints, second: Ints) -> list[str]:
-        """For the same pairs, a few words on what joins the two, or "" for nothing."""
+        """What joins two proteins, as an explanation words it.
+
+        Args:
+            first, second: the row numbers of some pairs.
+
+        Returns:
+            A few words for each pair, or "" for nothing.
+
+        >>> Evidence([[0, 0.9], [0.9, 0]]).describe(np.array([0]), np.array([1]))
+        ['similarity 0.90']
+        """
         return [f"similarity {value:.2f}" if value else "" for value in self.neighbours[first, second]]
 
     def fit(self, training: Training) -> "Fitted":
@@ -161,7 +171,7 @@ class Fitted:
 
     @cached_property
     def neighbours(self) -> Sparse:
-        """n × n: the weight of each protein's direct witnesses."""
+        """n × n: the weight of each protein's voters."""
         return self.evidence.neighbours.power(VOTE_POWER)
 
     @cached_property

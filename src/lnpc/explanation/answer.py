@@ -83,7 +83,14 @@ class TermEvidence:
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
-    """A protein and the evidence for some of its terms. Print it to read it."""
+    """A protein and the evidence for some of its terms, as `explain` gives it. Print it to read it.
+
+    Example:
+        >>> import lnpc
+        >>> result = lnpc.predict(lnpc.example(proteins=200, terms=6), "lnp")
+        >>> lnpc.explain(result, "SYN007", "FN:3").terms[0].term
+        'FN:3'
+    """
 
     protein: str
     symbol: str
@@ -130,7 +137,7 @@ def _lines(whole: Explanation) -> Iterator[str]:
         yield "No further function is predicted."
     for case in whole.terms:
         yield ""
-        yield "Likeness to the gene list" if whole.gene_list else titled(case.term, case.term_name)
+        yield "Similarity to the gene list" if whole.gene_list else titled(case.term, case.term_name)
         yield from (f"  {line}" for line in _case_lines(case, whole))
 
 

@@ -1,4 +1,4 @@
-"""Principal components, scaled so that the cosine between two rows is a good measure of likeness."""
+"""Principal components, scaled so that the cosine between two rows is a good measure of similarity."""
 
 from typing import NamedTuple
 

@@ -30,7 +30,22 @@ class Enrichment:
 
 
 def fit(data: Dataset, seed: int = 0, *, radius: int = 1, signed: bool = True) -> Enrichment:
-    """The paper uses radius 1. Unless `signed`, a depleted term scores as high as an enriched one."""
+    """Count each term among a protein's annotated neighbours.
+
+    Args:
+        data: a network, and the labels of one aspect.
+        seed: not used.
+        radius: how many links away a neighbour may be. The paper uses 1.
+        signed: if false, a depleted term scores as high as an enriched one.
+
+    Returns:
+        A model that scores blocks of terms.
+
+    Example:
+        >>> import lnpc
+        >>> fit(lnpc.example(proteins=100, terms=5), radius=2).score(slice(3)).shape
+        (100, 3)
+    """
     if radius < 1:
         raise InputError(f"the radius must be at least 1, not {radius}")
     annotated = _count_nearby(data.adjacency, sparse.csr_array(data.annotated[None]), radius)

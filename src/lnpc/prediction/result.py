@@ -19,7 +19,13 @@ ORDERS = ("informative", "probability")
 
 @dataclass(frozen=True, repr=False)
 class Prediction:
-    """What `predict` returns. The arrays are n × K, in the data set's order."""
+    """What `predict` returns. The arrays are n × K, in the data set's order.
+
+    Example:
+        >>> import lnpc
+        >>> lnpc.predict(lnpc.example(proteins=200, terms=6), "lnp").calls.shape
+        (200, 6)
+    """
 
     data: Dataset
     method: str

@@ -98,7 +98,7 @@ def _sentences(data: Dataset, record: Mapping[str, Any]) -> Iterator[str]:
     methods = "; ".join(f"{name}, {METHODS[name]}" if name in METHODS else name for name in names)
     if record["command"] == "rank":
         genes = many(record["counts"]["genes"], "gene")
-        yield f"{proteins} were ranked by their likeness to a list of {genes} with {tool}."
+        yield f"{proteins} were ranked by their similarity to a list of {genes} with {tool}."
         yield f"Its method was {methods}."
         if data.terms:
             yield (

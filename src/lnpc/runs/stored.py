@@ -100,7 +100,7 @@ def open_run(path: str | os.PathLike[str]) -> Run:
 
 @dataclass(frozen=True, repr=False)
 class Run:
-    """A saved prediction. Each part is read when it is first used."""
+    """A saved prediction, as `open_run` gives it. Each part is read when it is first used."""
 
     folder: Path
     record: Mapping[str, Any]
@@ -163,7 +163,17 @@ class Run:
         return Arrays(self.folder / EVIDENCE)
 
     def probabilities_of(self, protein: str | int) -> Floats:
-        """One protein's probability for each term, to four decimals. It is given by name or row number."""
+        """One protein's probabilities, read without those of the others.
+
+        Args:
+            protein: its identifier or row number.
+
+        Returns:
+            A probability for each term, to four decimals.
+
+        Example:
+            >>> open_run("out").probabilities_of("SYN0007").max()  # doctest: +SKIP
+        """
         count = len(self._terms)
         row = self._proteins["protein"].index_of(protein) if isinstance(protein, str) else int(protein)
         if row is None or not 0 <= row < len(self._proteins):

@@ -35,7 +35,14 @@ PARTNERS_NAMED = 5
 
 @dataclass(frozen=True, repr=False)
 class Ranking:
-    """What `rank` returns."""
+    """What `rank` returns.
+
+    Example:
+        >>> import lnpc
+        >>> ranking = lnpc.rank(lnpc.example(200, 6), ["SYN001", "SYN002"], method="lnp")
+        >>> len(ranking.genes), len(ranking.table)
+        (2, 198)
+    """
 
     table: pl.DataFrame
     """The other proteins, best first, as in `ranking.tsv`."""
@@ -55,7 +62,7 @@ class Ranking:
     """The table's rows with their evidence, for the report."""
 
     def __repr__(self) -> str:
-        return f"<Ranking of {len(self.table):,} proteins by likeness to {len(self.genes):,} genes>"
+        return f"<Ranking of {len(self.table):,} proteins by similarity to {len(self.genes):,} genes>"
 
     @property
     def holds_together(self) -> bool | None:
@@ -83,7 +90,7 @@ def rank(
     folds: int = 5,
     seed: int = 0,
 ) -> Ranking:
-    """Rank the proteins of a data set by their likeness to a list. Its labels are evidence too.
+    """Rank the proteins of a data set by their similarity to a list. Its labels are evidence too.
 
     Args:
         data: the proteins and their evidence.
