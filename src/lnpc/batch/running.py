@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from lnpc.base import progress
@@ -73,7 +74,8 @@ def run_batch(
         connected(scheduler, workers) as client,
         progress.step(f"Running {many(len(calls), 'job')}", len(calls)) as advance,
     ):
-        for name, outcome in outcomes(client, calls):
+        rounds = (outcomes(client, {name: calls[name] for name in names}) for names in _rounds(jobs))
+        for name, outcome in chain.from_iterable(rounds):
             results[name] = outcome
             on_outcome(name, outcome)
             advance()
@@ -82,6 +84,17 @@ def run_batch(
     with new_run(path, {"command": "batch", "counts": counts}) as staging:
         write_tsv(table, staging / SUMMARY)
     return table
+
+
+def _rounds(jobs: Sequence[Job]) -> tuple[list[str], list[str]]:
+    """One job prepares each set of references, and the others then find that work in the cache."""
+    ready, seen = [job for job in jobs if not job.problem], dict[str, str]()
+    for job in ready:
+        if job.inputs.get("references"):
+            seen.setdefault(
+                repr([job.inputs.get(key) for key in ("references", "model", "evidence")]), job.name
+            )
+    return list(seen.values()), [job.name for job in ready if job.name not in seen.values()]
 
 
 def check_name(name: str) -> None:

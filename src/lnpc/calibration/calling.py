@@ -23,12 +23,12 @@ def study_held_out(probabilities: Floats, part: Part) -> Floats:
     return np.hstack(in_parallel(study, blocks(len(part.columns)), "Choosing boundaries"))
 
 
-def further_boundaries(probabilities: Floats, part: Part) -> Floats:
-    """The F1 boundaries for further functions, by the hits that their probabilities expect."""
+def expected_boundaries(probabilities: Floats, part: Part, chosen: Mask) -> Floats:
+    """The F1 boundaries for proteins that cannot be held out, by the hits that their probabilities expect."""
 
     def study(terms: slice) -> Floats:
         block = np.ascontiguousarray(probabilities[:, as_slice(part.columns[terms])])
-        return best_f1_boundaries(tally_from_top(block, block, part.data.annotated[:, None]))
+        return best_f1_boundaries(tally_from_top(block, block, chosen[:, None]))
 
     return np.hstack(in_parallel(study, blocks(len(part.columns)), "Choosing boundaries"))
 

@@ -30,7 +30,13 @@ def reached_by_labels(part: Part) -> Mask:
     """The proteins to which some evidence carries a label from another protein."""
     data = part.data
     sources = np.diff(data.labels.indptr) > 0 if part.background else data.annotated
-    return np.any([kind.informs(sources) for kind in data.evidence.values()], axis=0)
+    kinds, brought = data.evidence.values(), np.zeros_like(sources)
+    for kind in kinds:
+        if not kind.terms.keys().isdisjoint(data.terms):
+            brought |= kind.covered
+    if data.transferred.all():
+        return np.any([brought, *(kind.informs(brought) for kind in kinds if kind.spreads)], axis=0)
+    return np.any([brought, *(kind.informs(sources) for kind in kinds)], axis=0)
 
 
 @kernel

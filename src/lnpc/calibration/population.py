@@ -64,8 +64,9 @@ def echoes_sequence(data: Dataset) -> bool:
 
 
 def rests_on_inference(data: Dataset) -> bool:
-    """Whether, besides, too few other labels are left to measure anything on."""
-    return echoes_sequence(data) and bool(curated_proteins(data).sum() < LEAST_CURATED)
+    """Whether such labels, here or in the references, leave too few others to measure anything on."""
+    brought = data.transferred.any() and any(kind.rests_on_inference for kind in data.evidence.values())
+    return bool((brought or echoes_sequence(data)) and curated_proteins(data).sum() < LEAST_CURATED)
 
 
 def without_inference(held_out: Floats, part: Part) -> Shift:

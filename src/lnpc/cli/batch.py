@@ -135,7 +135,9 @@ class _RowParser(ArgumentParser):
                 return list(map(absolute, value))
             return value if value == "none" else str(folder / Path(value).expanduser())
 
-        files = {action.dest for action in self.actions.values() if action.metavar == "FILE"}
+        files = {
+            action.dest for action in self.actions.values() if action.metavar == "FILE" or action.nargs == 2
+        }
         # These name a subset or a size, unless there is such a file.
         files |= {
             name for name in ("slim", "model") if options.get(name) and Path(absolute(options[name])).exists()
@@ -155,4 +157,12 @@ class _RowParser(ArgumentParser):
                 raise InputError(f"{option} takes yes or no, not {text!r}")
             return [option] * _SWITCHES[text.lower()]
         values = text.split("|") if action.dest in self.repeatable else [text]
+        if action.nargs == 2:
+            if len(values) % 2:
+                raise InputError(f"{option} takes pairs of files, as in ecoli.fasta|ecoli.gaf")
+            return [
+                word
+                for pair in zip(values[::2], values[1::2], strict=True)
+                for word in (option, *map(str.strip, pair))
+            ]
         return [f"{option}={value.strip()}" for value in values]

@@ -30,7 +30,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"which predictions are called: one of {', '.join(BOUNDARIES)} (default: {DEFAULT_BOUNDARY}), "
         "or a list such as majority=top3,lnp=balanced",
     )
-    add("--folds", metavar="N|FILE", help="their number (default: 5), or a file of proteins and their folds")
+    add(
+        "--folds",
+        metavar="N|FILE",
+        help="their number (default: 5), or a file of proteins and folds; 1 tests the references alone",
+    )
     add("--repeats", type=int, metavar="N", help="draw the folds afresh N times (default: 1)")
     add("--groups", metavar="FILE", help="proteins and their groups, such as paralogues, to keep in one fold")
     add("--later", metavar="FILE", help="train on all the annotations, and score what this later file adds")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lnpc.base.errors import InputError
 from lnpc.cli import terminal
+from lnpc.cli.references import wants_references
 from lnpc.organisms.catalogue import LINKS, ORGANISMS, STRING_RELEASE, organism_named
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def fetch_for(arguments: Namespace, annotations: bool) -> Downloads | None:
     """The files of `--organism`, if it is given, but for those that the user names."""
     if arguments.organism is None:
         for name, value in _choices(arguments).items():
-            if value:
+            if value and (name == "links" or not wants_references(arguments)):
                 raise InputError(
                     f"--{name.replace('_', '-')} chooses among downloads, so it needs --organism"
                 )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lnpc.base.errors import InputError
 from lnpc.cli.fetch import add_organism_arguments, fetch_for, is_organisms_own
+from lnpc.cli.references import add_reference_arguments, wants_references, with_references
 from lnpc.organisms.catalogue import organism_named
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _EVIDENCE = {
     "domains": ("FILE", "the domains, families or complexes of each protein; may be repeated"),
     "features": ("FILE", "numbers for each protein, as of expression or embeddings; may be repeated"),
     "aliases": ("FILE", "names that connect identifiers; may be repeated"),
-    "taxon": ("NUMBER", "the species to take from files that hold several"),
+    "taxon": ("NUMBER", "the organism's NCBI number; it also picks from files of several species"),
 }
 _READING = {
     "channels": ("A,B", "STRING's channels, or all (default: all but database and textmining)"),
@@ -66,6 +67,7 @@ def add_input_arguments(parser: ArgumentParser) -> None:
     help_ = "the known functions; may be repeated; GO stands for those of --organism"
     group.add_argument("-a", "--annotations", action="append", metavar="FILE", help=help_)
     _add_options(group, _TERMS)
+    add_reference_arguments(parser)
 
 
 def load_options(arguments: Namespace, *, annotations_needed: bool = True) -> dict[str, Any]:
@@ -77,8 +79,14 @@ def load_options(arguments: Namespace, *, annotations_needed: bool = True) -> di
         raise InputError(
             "give a network with -n FILE, other evidence such as --sequences FILE, or --organism NAME"
         )
+    transferring = wants_references(arguments, annotations_needed)
+    annotations_needed &= not transferring
     if not arguments.organism and takes_annotations and annotations_needed and not arguments.annotations:
-        raise InputError("give the known functions with -a FILE, or an organism with --organism NAME")
+        raise InputError(
+            "give the known functions with -a FILE, or an organism with --organism NAME"
+            + "; for a new genome, give --taxon NUMBER or --reference-organism NAME"
+            * ("sequences" in options)
+        )
     if arguments.organism and not annotations_needed and not getattr(arguments, "annotations", None):
         takes_annotations &= bool(organism_named(arguments.organism).gaf)
     if downloads := fetch_for(arguments, takes_annotations):
@@ -91,6 +99,8 @@ def load_options(arguments: Namespace, *, annotations_needed: bool = True) -> di
             if path := getattr(downloads, name):
                 options.setdefault(name, str(path))
         options["downloads"] = downloads
+    if transferring:
+        options = with_references(options, arguments)
     single = (name for name in ("annotations", "evidence", *_READING) if len(options.get(name, ())) == 1)
     return options | {name: options[name][0] for name in single}
 

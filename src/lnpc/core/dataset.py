@@ -20,6 +20,7 @@ from lnpc.linalg.rows import frozen, row_numbers
 
 GENE_LIST = "gene list"
 OTHER_ASPECTS = "other aspects"
+FEWEST_ANNOTATED, FEWEST_MEMBERS = 30, 3  # proteins from which an aspect, and a term, is learned here
 PAIRS = "labels", "excluded", "stated", "inferred"
 ABOUT_PROTEINS = "symbols", "synonyms", "link_sources", "dubious", "provenance"
 NO_SYNONYMS = pl.DataFrame(schema={"protein": pl.String, "name": pl.String, "kind": pl.Int32})
@@ -131,7 +132,11 @@ class Dataset:
             labels, stated = hierarchy.with_ancestors(labels), hierarchy.with_ancestors(stated)
         terms, aspects = _distinct_names("terms", terms, k), _texts("aspects", aspects, k)
         term_names = _texts("term_names", term_names, k)
-        if len(set(aspects)) > 1 and not any(isinstance(kind, OtherLabels) for kind in evidence.values()):
+        if (
+            labels.nnz
+            and len(set(aspects)) > 1
+            and not any(isinstance(kind, OtherLabels) for kind in evidence.values())
+        ):
             evidence[OTHER_ASPECTS] = _as_evidence(labels, terms, term_names, aspects)
         self.__dict__.update(
             graph=next((kind.graph for kind in evidence.values() if isinstance(kind, Networks)), graph),
@@ -217,12 +222,26 @@ class Dataset:
         Those are the annotated proteins or, where they all have it, as with a gene list, everyone.
         """
         among = self.annotated_counts
-        return self.term_sizes / np.where(among == self.term_sizes, len(self.proteins), among)
+        own = self.term_sizes / np.where(among == self.term_sizes, len(self.proteins), among)
+        blended = (self.term_sizes + FEWEST_ANNOTATED * self._rates_elsewhere) / (among + FEWEST_ANNOTATED)
+        return np.where(self.transferred, blended, own)
+
+    @cached_property
+    def transferred(self) -> Mask:
+        """The terms that have too few labels here to be learned, and that other organisms have."""
+        few = (self.term_sizes < FEWEST_MEMBERS) | (self.annotated_counts < FEWEST_ANNOTATED)
+        return few & (self._rates_elsewhere > 0)
+
+    @cached_property
+    def _rates_elsewhere(self) -> Floats:
+        rates = {term: rate for kind in self.evidence.values() for term, rate in kind.terms.items()}
+        return np.array([rates.get(term, 0.0) for term in self.terms])
 
     @cached_property
     def priors(self) -> Floats:
         """The base rates in float32, kept off 0 and 1 so that they have log-odds."""
-        return ((self.term_sizes + 0.01) / (self.annotated_counts + 0.5)).astype(np.float32)
+        own = (self.term_sizes + 0.01) / (self.annotated_counts + 0.5)
+        return np.where(self.transferred, self.base_rates.clip(max=0.999), own).astype(np.float32)
 
     def label_block(self, terms: slice | Ints) -> Floats:
         """Some columns of the labels.
@@ -319,14 +338,16 @@ class Dataset:
         )
 
     def parts(self) -> list[Part]:
-        """Split the terms by aspect, and set apart those that need a background."""
+        """Split the terms by aspect, and set apart those that need a background, and the transferred."""
         parts, pool = [], Pool(list(self.annotated_in.values()))
         for aspect, annotated in self.annotated_in.items():
             in_aspect, everyone = np.array(self.aspects) == aspect, np.ones_like(annotated)
             evidence = {name: kind.hide(everyone, aspect) for name, kind in self.evidence.items()}
             lacks_negatives = (self.term_sizes == annotated.sum()) & annotated.any()
-            for background in (False, True):
-                columns = np.flatnonzero(in_aspect & (lacks_negatives == background))
+            own = in_aspect & ~self.transferred
+            groups = own & ~lacks_negatives, own & lacks_negatives, in_aspect & self.transferred
+            for chosen, background in zip(groups, (False, True, False), strict=True):
+                columns = np.flatnonzero(chosen)
                 if len(columns):
                     data = self.select_terms(columns)._with(evidence=evidence, _pool=pool)
                     if background:

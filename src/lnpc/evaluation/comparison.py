@@ -51,7 +51,8 @@ def evaluate(
         data: the proteins, their evidence and their labels.
         methods: names, or a mapping from a name of your own to a method's name or `fit` function. By default
             the ensemble, with `lnpc` if there is a network and `homology` if there are sequences or hits.
-        folds: their number; or a file, frame or mapping that gives each protein's fold.
+        folds: their number; or a file, frame or mapping that gives each protein's fold. With references,
+            1 hides every label, and scores the transfer on the references' terms.
         seed: for the folds, and for the methods that draw at random.
         repeats: how many times the proteins are split afresh.
         boundary: a name from `lnpc.calibration.BOUNDARIES`, or a mapping from some methods to theirs.
@@ -72,8 +73,13 @@ def evaluate(
     ['majority', 'naive', 'degree']
     """
     require_polars()
-    named = named_methods(methods, data)
-    fits = named | {name: method_named(name) for name in NULLS if name not in named}
+    alone = isinstance(folds, int) and folds == 1 and any(kind.terms for kind in data.evidence.values())
+    learned_from = data.hide(data.annotated) if alone else data
+    named = named_methods(methods, learned_from)
+    nulls = {name: method_named(name) for name in NULLS if name not in named}
+    fits = named | {name: fit for name, fit in nulls.items() if hasattr(fit, "transfers") or not alone}
+    if alone:
+        data, ablation = data.select_terms(np.flatnonzero(learned_from.transferred)), False
     boundaries = boundaries_of(boundary, fits)
     logs: list[Log] = []
     assigned, trials = _trials(data, folds, repeats, groups, later, seed, logs)
@@ -108,7 +114,11 @@ def named_methods(methods: Methods | None, data: Dataset | None = None) -> dict[
     """The `fit` function behind each name. With `data`, the methods must be able to work on it."""
     if methods is None:
         aligned = data is None or any(isinstance(kind, Homology) for kind in data.evidence.values())
-        methods = [DEFAULT_METHOD, *["lnpc"] * bool(data is None or data.networks), *["homology"] * aligned]
+        methods = [
+            DEFAULT_METHOD,
+            *["lnpc"] * bool(data is None or (data.networks and data.labels.nnz)),
+            *["homology"] * aligned,
+        ]
     if isinstance(methods, str):
         methods = methods.replace(",", " ").split()
     if not (isinstance(methods, Mapping) or callable(methods)):

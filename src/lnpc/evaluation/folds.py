@@ -27,6 +27,8 @@ def make_folds(
     if repeats < 1:
         raise InputError(f"the number of repeats must be at least 1, not {repeats}")
     candidates = np.any(list(scorable(data).values()), axis=0)
+    if isinstance(folds, Integral) and folds == 1 and any(kind.terms for kind in data.evidence.values()):
+        return candidates[None].astype(int)  # the references are all that is left to learn from
     if isinstance(folds, Integral):
         together = held_together(data, max(int(folds), 1))
         if groups is not None:

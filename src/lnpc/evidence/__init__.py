@@ -5,6 +5,7 @@ from lnpc.evidence.domains import Domains
 from lnpc.evidence.homology import Homology
 from lnpc.evidence.network import Networks
 from lnpc.evidence.protocol import Evidence, Fitted, NamedFeatures, Training
+from lnpc.evidence.references import References
 from lnpc.evidence.vectors import Embeddings, Features
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "NamedFeatures",
     "Networks",
     "OtherLabels",
+    "References",
     "Training",
 ]

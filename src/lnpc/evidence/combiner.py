@@ -88,6 +88,16 @@ class Combiner:
             lambda fold: Perceptron(batches, fold, penalty), range(FOLDS), "Training the combiner"
         )
 
+    def to_bytes(self) -> bytes:
+        return np.stack([network.parameters for network in self._networks]).tobytes()
+
+    @classmethod
+    def from_bytes(cls, saved: bytes) -> "Combiner":
+        """The same networks, for new rows."""
+        combiner, parameters = cls.__new__(cls), np.frombuffer(saved, np.float32).reshape(FOLDS, -1)
+        combiner._networks = list(map(Perceptron.from_parameters, parameters))
+        return combiner
+
     def log_odds(self, inputs: Inputs, *, held_out: bool) -> Floats:
         """The mean of all the networks; or, if `held_out`, the one that did not learn from each row."""
         total = new_block(len(inputs.log_odds))

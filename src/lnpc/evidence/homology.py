@@ -25,7 +25,7 @@ class Homology(Evidence):
         identity, coverage: shares of the alignment and of the query, from 0 to 1; NaN if unknown.
     """
 
-    reads_sequence = True
+    reads_sequence, spreads = True, False
 
     def __init__(
         self, size: int, queries: Ints, targets: Ints, bits: Floats, identity: Floats, coverage: Floats
@@ -76,7 +76,7 @@ class Homology(Evidence):
 
     def describe(self, first: Ints, second: Ints) -> list[str]:
         measures = (self.measure(name)[first, second].tolist() for name in ("bits", "identity", "coverage"))
-        return [_words(*hit) if hit[0] else "" for hit in zip(*measures, strict=True)]
+        return [hit_in_words(*hit) if hit[0] else "" for hit in zip(*measures, strict=True)]
 
     def arrays(self) -> dict[str, Any]:
         return dict(zip(("starts", "targets", "measures"), self._hits, strict=True))
@@ -110,7 +110,7 @@ def _best_hits(size: int, queries: Ints, targets: Ints, measures: Floats) -> tup
     return starts.astype(np.int32), (keys % size).astype(np.int32), measures[order[firsts]].astype(np.float32)
 
 
-def _words(bits: float, identity: float, coverage: float) -> str:
+def hit_in_words(bits: float, identity: float, coverage: float) -> str:
     if np.isnan(identity):
         return f"{bits:.0f} bits"
     return f"{identity:.0%} identical" + ("" if np.isnan(coverage) else f" over {coverage:.0%} of its length")

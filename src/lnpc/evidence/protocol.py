@@ -1,6 +1,6 @@
 """What a kind of evidence must offer. The rest of lnpc asks for nothing else, and knows no kind by name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
@@ -40,6 +40,21 @@ class NamedFeatures:
     of_terms: Mapping[str, Floats] = field(default_factory=dict)
 
 
+class Witness(NamedTuple):
+    """A protein of another organism that has a term."""
+
+    protein: str
+    species: str
+    evidence: str
+    """The best evidence code of its annotation, or ""."""
+    share: float
+    """Of the weight of all the proteins that are like the explained one."""
+    likeness: str
+
+    def in_words(self) -> str:
+        return f"{', '.join(filter(None, (self.protein, self.species, self.evidence)))}: {self.likeness}"
+
+
 class Evidence:
     """A kind of evidence about n proteins. All the folds of a data set share it.
 
@@ -62,6 +77,12 @@ class Evidence:
 
     reads_sequence: ClassVar[bool] = False
     """Whether it may come from the sequences, and so agree by construction with labels inferred from them."""
+
+    spreads: ClassVar[bool] = True
+    """Whether it can carry transferred functions further. The sequences cannot: they brought them."""
+
+    rests_on_inference = False
+    """Whether the labels that it brings were themselves inferred from sequence."""
 
     def __init__(self, neighbours: Any) -> None:
         matrix = sparse.csr_array(neighbours, dtype=np.float32)
@@ -136,6 +157,27 @@ class Evidence:
         ['similarity 0.90']
         """
         return [f"similarity {value:.2f}" if value else "" for value in self.neighbours[first, second]]
+
+    @cached_property
+    def terms(self) -> Mapping[str, float]:
+        """The terms that it brings from other organisms, if any, with their base rates there."""
+        return {}
+
+    def prepare(self, terms: Sequence[str]) -> None:
+        """Do the long work for some of `terms`, all of one aspect, before threads ask for `log_odds`."""
+
+    def log_odds(self, terms: Sequence[str]) -> Floats:
+        """n × some of `terms`, all of one aspect: calibrated, and made without these proteins' labels."""
+        raise NotImplementedError
+
+    def witnesses(self, proteins: Ints, terms: Sequence[str], count: int) -> list[list[Witness]]:
+        """For each protein and the term beside it, up to `count` that have it elsewhere, strongest first."""
+        return [[] for _ in terms]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """Sentences for the summary."""
+        return []
 
     def fit(self, training: Training) -> "Fitted":
         return Fitted(self, training)

@@ -107,6 +107,7 @@ class Features(Evidence):
 class Embeddings(Features):
     """What a protein language model makes of each sequence. Nothing is embedded until it is needed."""
 
+    spreads = False
     sequences: Sequence[str]
     model: str | None
 

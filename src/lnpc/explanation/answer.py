@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lnpc.base.wording import ASPECTS, many, some
+from lnpc.evidence.protocol import Witness
 from lnpc.explanation.lookup import titled
 
 WIDTH = 110
@@ -79,6 +80,8 @@ class TermEvidence:
     correlated: tuple[CorrelatedFunction, ...]
     evidence: tuple[tuple[str, float], ...]
     """The kinds of evidence that support the answer, with their shares, strongest first."""
+    references: tuple[Witness, ...] = ()
+    """The proteins of other organisms that have the term."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -159,16 +162,19 @@ def _case_lines(case: TermEvidence, whole: Explanation) -> Iterator[str]:
         yield f"Probability {chance}, {_STATUS.get(case.status, case.status)}."
     if case.thin:
         yield "Thin evidence: it rests mostly on next to nothing, such as one link to a hub."
-    if not whole.gene_list:
+    if not whole.gene_list and not (case.references and case.average_precision is None):
         yield _held_out(case)
     if not case.status.endswith("evidence"):
-        if whole.links:
+        if whole.links and (case.annotated_partners or not case.references):
             whose = "Partners on the list" if whole.gene_list else "Annotated partners that have it"
             among = whole.links if whole.gene_list else case.annotated_partners
             yield f"{whose}: {case.partners_with_term} of {among}."
         if case.evidence:
             yield f"Evidence: {', '.join(f'{name} {percent(share)}' for name, share in case.evidence)}."
-        yield from _contributor_lines(case, whole)
+        if case.contributors or not case.references:
+            yield from _contributor_lines(case, whole)
+        yield from ["Reference proteins with this function:"] * bool(case.references)
+        yield from (f"  {percent(one.share):>4}  {one.in_words()}" for one in case.references)
     if case.correlated:
         yield "Correlated functions of this protein, and how many proteins with each have this one:"
     for other in case.correlated:

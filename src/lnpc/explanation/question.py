@@ -93,6 +93,8 @@ def _best_terms(run: Any, row: int, chances: Floats) -> Ints:
 def _cases(answers: Answers, quality: Any, row: int, chances: Floats) -> tuple[TermEvidence, ...]:
     data, found, columns = answers.data, answers.support, answers.columns
     with_term, annotated = partner_counts(data, answers.rows, columns)
+    terms = [data.terms[column] for column in columns]
+    witnesses = [kind.witnesses(answers.rows, terms, answers.contributors) for kind in data.evidence.values()]
     return tuple(
         TermEvidence(
             term=data.terms[column],
@@ -111,6 +113,7 @@ def _cases(answers: Answers, quality: Any, row: int, chances: Floats) -> tuple[T
             annotated_partners=int(annotated[place]),
             correlated=others,
             evidence=_strongest(data, answers.kinds[place]),
+            references=tuple(one for own in witnesses for one in own[place]),
         )
         for place, (column, others) in enumerate(
             zip(columns, _correlated(data, row, chances, columns), strict=True)

@@ -11,18 +11,21 @@ from lnpc.core.dataset import NO_LINK_SOURCES, Dataset
 from lnpc.evidence.homology import Homology
 from lnpc.evidence.protocol import Evidence
 from lnpc.evidence.vectors import Embeddings
-from lnpc.io.annotating import Annotations
+from lnpc.io.annotating import Annotations, judged_rows
 from lnpc.io.evidence import READERS, EvidenceFile
 from lnpc.io.formats import check_role, reader_for
 from lnpc.io.identifiers import Index
 from lnpc.io.inputs import Inputs
+from lnpc.io.labelling import labelled
 from lnpc.io.log import provenance_of
 from lnpc.io.matching import Setting, match_rows
 from lnpc.io.networks.network import Network, matrix_of, read_network
 from lnpc.io.proteome import Proteome
+from lnpc.io.references import ReferenceFiles
 from lnpc.io.sequences import read_fasta
 from lnpc.io.sheet import Sheet
 from lnpc.io.tables.header import Knows
+from lnpc.io.vocabulary import slim_terms
 
 if TYPE_CHECKING:
     from lnpc.organisms import Downloads
@@ -57,22 +60,13 @@ class Assembly:
         else:
             self.annotations = Annotations(inputs.all("annotations"), self.proteome.index.knows)
 
-    def dataset(self, ontology: Any, slim: Any, model: str | None) -> Dataset:
+    def dataset(self, ontology: Any, slim: Any, model: str | None, references: ReferenceFiles) -> Dataset:
         inputs, index = self.inputs, self.proteome.index
         for i in index.unlinked:
             inputs.all("aliases")[i].log.note("none of its names is in the network, so it was of no use")
         built = {name: matrix_of(name, network, index.proteins) for name, network in self.networks.items()}
-        taxa = (sheet.log.taxon for sheet in inputs.all("network", "sequences"))
-        holder = "the network" if self.networks else "the evidence"
-        setting = Setting(inputs.options.taxon, next(filter(None, taxa), None), self.advice, holder)
-        terms: dict[str, Any] = {"labels": sparse.csr_array((len(index.proteins), 0))}
-        if inputs.all("annotations"):
-            genetic = any(network.links.genetic for network in self.networks.values())
-            # The Gene Ontology comes with an organism, whether or not the user's own terms are of it.
-            fetched = self.downloads is not None and str(ontology) == str(self.downloads.ontology)
-            ontology = None if fetched and not self.annotations.has_go_terms() else ontology
-            terms = self.annotations.terms(index, setting, ontology, slim, genetic)
-        evidence = self._evidence(setting, model) | terms.pop("evidence", {})
+        terms = self._terms(ontology, slim, model, references)
+        evidence = self._evidence(self.setting, model) | terms.pop("evidence", {})
         symbol_of, dubious = dict(index.symbols.iter_rows()), index.dubious | self.proteome.dubious
         return Dataset(
             {name: matrix for name, (matrix, _) in built.items()} or None,
@@ -82,9 +76,43 @@ class Assembly:
             synonyms=index.synonyms,
             link_sources=pl.concat([NO_LINK_SOURCES, *(sources for _, sources in built.values())]),
             dubious=[protein in dubious for protein in index.proteins],
-            provenance=self._provenance(),
+            provenance=self._provenance(references),
             **terms,
         )
+
+    @property
+    def setting(self) -> Setting:
+        taxa = (sheet.log.taxon for sheet in self.inputs.all("network", "sequences"))
+        holder = "the network" if self.networks else "the evidence"
+        return Setting(self.inputs.options.taxon, next(filter(None, taxa), None), self.advice, holder)
+
+    @property
+    def taxon(self) -> str | None:
+        taxa = (sheet.log.taxon for sheet in self.inputs.all())
+        return self.inputs.options.taxon or next(filter(None, taxa), None)
+
+    def _terms(self, given: Any, slim: Any, model: str | None, references: ReferenceFiles) -> dict[str, Any]:
+        """The arguments of `Dataset` that come from annotations, this organism's or the references'."""
+        own, index, options = self.annotations, self.proteome.index, self.inputs.options
+        others = [organism.annotations for organism in references.organisms]
+        if not (sheets := [sheet for some in (own, *others) for sheet in some.files]):
+            return {"labels": sparse.csr_array((len(index.proteins), 0))}
+        matched = own.matched(index, self.setting)
+        # The Gene Ontology comes with an organism, whether or not the user's own terms are of it.
+        fetched = self.downloads is not None and str(given) == str(self.downloads.ontology)
+        unwanted = fetched and not any(some.has_go_terms() for some in (own, *others))
+        ontology = own.ontology(None if unwanted else given, others)
+        rows = judged_rows(
+            matched, ontology, any(network.links.genetic for network in self.networks.values())
+        )
+        chosen = None if slim is None else slim_terms(slim, ontology, own.logs)
+        brought = {}
+        if others:
+            sequences = [self.sequences.get(protein, "") for protein in index.proteins]
+            brought["references"] = references.evidence(sequences, self.taxon, ontology, options, model)
+        wanted = [term for kind in brought.values() for term in kind.terms]
+        terms = labelled(sheets[0], rows, len(index.proteins), ontology, options, chosen, wanted)
+        return terms | {"evidence": terms["evidence"] | brought}
 
     def _read_networks(self) -> dict[str, Network]:
         def knows(names: pl.Series) -> pl.Series:
@@ -134,10 +162,11 @@ class Assembly:
             evidence[name] = file.aligned(rows, index, np.array(list(map(len, sequences))))
         return evidence
 
-    def _provenance(self) -> dict[str, Any]:
+    def _provenance(self, references: ReferenceFiles) -> dict[str, Any]:
         roles = [role for role in self.inputs.sheets if role != "aliases"]
         logs = [sheet.log for sheet in self.inputs.all(*roles)] + self.annotations.logs
         logs += [sheet.log for sheet in self.inputs.all("aliases")]
+        logs += references.logs
         circular = {name: network.sheet for name, network in self.networks.items() if network.links.circular}
         circular |= {name: file.sheet for name, file in self.files.items() if file.circular}
         for sheet in circular.values():
@@ -145,5 +174,5 @@ class Assembly:
         return provenance_of(logs) | {
             "downloads": self.downloads.records if self.downloads else [],
             "circular": list(circular),
-            "taxon": self.inputs.options.taxon or next((log.taxon for log in logs if log.taxon), None),
+            "taxon": self.taxon,
         }

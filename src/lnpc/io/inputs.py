@@ -20,7 +20,7 @@ from lnpc.io.sheet import Sheet
 from lnpc.io.source import is_path
 
 _SUFFIXES = r"(?i)(\.(gz|zip|txt|tsv|csv|tab\d?|xlsx?|sif|graphml|xml|mitab|network|edges|edgelist|h5|gmt))+$"
-_RESERVED = ["embedding", "homology"]  # the names of the evidence from sequences
+_RESERVED = ["embedding", "homology", "references"]  # the names of the evidence from sequences
 
 
 class Inputs:

@@ -22,7 +22,7 @@ _USUAL_MIN_PROTEINS = 10
 def judged(sheet: Sheet, rows: pl.DataFrame, *, genetic_links: bool) -> pl.DataFrame:
     """Mark each row's evidence as `trusted` or not, and as `inferred` or not."""
     if "evidence" not in rows.columns:
-        return rows.with_columns(trusted=True, inferred=False)
+        return rows.with_columns(trusted=True, inferred=False, evidence=pl.lit(""))
     code, asked = pl.col("evidence"), sheet.options.evidence
     rows = rows.with_columns(code.fill_null("-").str.to_uppercase())
     if rows["evidence"].str.starts_with("ECO:").any():
@@ -47,12 +47,20 @@ def labelled(
     ontology: Ontology,
     options: Options,
     slim: Sequence[str] | None,
+    brought: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """The arguments of `Dataset` that concern terms. `rows` has `row`, `column`, `negated` and `trusted`."""
+    """The arguments of `Dataset` that concern terms. `rows` has `row`, `column`, `negated` and `trusted`.
+
+    The terms that are `brought` from other organisms are kept however few proteins have them here.
+    """
     log = sheet.log
-    other_aspects = {OTHER_ASPECTS: _every_label(rows, size, ontology)} if options.aspect else {}
+    other_aspects = (
+        {OTHER_ASPECTS: _every_label(rows, size, ontology)} if options.aspect and len(rows) else {}
+    )
     rows = _informative(sheet, rows, ontology, options)
-    used = ontology.with_ancestors(rows["column"].unique().to_numpy())
+    wanted = [ontology.position[term] for term in brought]
+    wanted = [own for own in wanted if ontology.aspects[own] in (options.aspect or [ontology.aspects[own]])]
+    used = ontology.with_ancestors(np.union1d(rows["column"].unique().to_numpy(), np.array(wanted, int)))
     terms, names, aspects = (
         np.array([texts[i] for i in used], str)
         for texts in (ontology.terms, ontology.names, ontology.aspects)
@@ -80,7 +88,11 @@ def labelled(
     annotated = {str(aspect): labels @ (eligible & (aspects == aspect)) for aspect in np.unique(aspects)}
     if slim is not None:
         eligible &= np.isin(terms, slim)
-    kept = _of_usable_size(sheet, labels, eligible, sum(annotated.values()), options)
+    kept = np.flatnonzero(
+        eligible & np.isin(used, wanted) & (labels.sum(axis=0) <= (options.max_proteins or size))
+    )
+    if labels.nnz or not len(kept):
+        kept = np.union1d(kept, _of_usable_size(sheet, labels, eligible, sum(annotated.values()), options))
     kept = kept[np.lexsort((terms[kept], aspects[kept]))]
     return {
         "evidence": {name: kind for name, kind in other_aspects.items() if {*kind.aspects} - {*aspects}},

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from lnpc.base import progress
@@ -11,6 +12,7 @@ from lnpc.core.dataset import Dataset
 from lnpc.io.assembly import Assembly
 from lnpc.io.inputs import Inputs
 from lnpc.io.options import Options
+from lnpc.io.references import ReferenceFiles
 from lnpc.io.source import is_path
 
 if TYPE_CHECKING:
@@ -28,6 +30,8 @@ def load(
     hits: Any = None,
     domains: Any = None,
     features: Any = None,
+    references: Any = None,
+    taxon_constraints: Any = None,
     aspect: str | Sequence[str] | None = None,
     level: int | None = None,
     slim: Any = None,
@@ -62,11 +66,15 @@ def load(
         hits: BLAST, DIAMOND or MMseqs2 tabular output, in place of lnpc's own search.
         domains: InterProScan's output, or tables of proteins and their families or complexes.
         features: tables or HDF5 files with a row of numbers for each protein.
+        references: other organisms to learn from, each as (FASTA, annotations) or (FASTA, annotations,
+            aliases). With them, `annotations` are not needed.
+        taxon_constraints: a folder with GO's files of them, or "none"; by default those beside the ontology,
+            or else downloaded.
         aspect: "P", "F" or "C", or several; by default all.
         level: keep only the terms at this depth, counting from 1.
         slim: keep only the terms of a subset of the ontology, such as "goslim_yeast", or of a file.
         min_proteins, max_proteins: keep the terms of this size; by default from 10, or fewer in small inputs.
-        taxon: the species to take from files that hold several.
+        taxon: the organism's NCBI number. It picks from files of several species, and rules out terms.
         evidence: GO evidence codes, "experimental", "curated" or "all"; by default all but ND and IPI.
         channels: STRING's channels, or "all"; by default all but "database" and "textmining".
         min_score: leave out links with a lower score or weight.
@@ -103,9 +111,28 @@ def load(
         raise InputError("at least one network, or sequences, hits, domains or features, is needed")
     if model is not None and sequences is None:
         raise InputError("--model embeds sequences, so it needs --sequences")
+    if _references(references) and sequences is None:
+        raise InputError("references are compared by sequence, so they need --sequences")
     if downloads is not None and not hasattr(downloads, "records"):
         raise InputError(f"downloads must be what lnpc.fetch returned, not {type(downloads).__name__}")
     if not (model is None or is_path(model)):
         raise InputError(f"model must be a size such as '35M', or a folder, not {model!r}")
     with progress.step("Reading the inputs"):
-        return Assembly(inputs, downloads).dataset(ontology, slim, model and str(model))
+        target, chosen = Assembly(inputs, downloads), {"evidence": inputs.options.evidence}
+        others = [
+            Assembly(Inputs(dict.fromkeys(given) | own, chosen), None) for own in _references(references)
+        ]
+        return target.dataset(
+            ontology, slim, model and str(model), ReferenceFiles(others, taxon_constraints, ontology)
+        )
+
+
+def _references(given: Any) -> list[dict[str, Any]]:
+    """The files of each reference, by role."""
+    listed = isinstance(given, list | tuple) and all(
+        isinstance(own, list | tuple) and len(own) in (2, 3) and own[0] is not None and own[1] is not None
+        for own in given
+    )
+    if not (listed or given is None):
+        raise InputError("references must be a list of pairs, as in [('ecoli.fasta', 'ecoli.gaf')]")
+    return [dict(zip_longest(("sequences", "annotations", "aliases"), own)) for own in given or ()]

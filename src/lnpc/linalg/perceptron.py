@@ -62,6 +62,19 @@ class Perceptron:
         weights /= examples.scales
         biases -= weights @ examples.means[:, None]
 
+    @property
+    def parameters(self) -> Floats:
+        return self._flat
+
+    @classmethod
+    def from_parameters(cls, parameters: Floats) -> "Perceptron":
+        network = cls.__new__(cls)
+        later = sum((a + 1) * b for a, b in pairwise((*HIDDEN, 1)))
+        network._widths = ((len(parameters) - later) // HIDDEN[0] - 1, *HIDDEN, 1)
+        network._flat = parameters.copy()
+        network._layers = network._views(network._flat)
+        return network
+
     def __call__(self, features: Floats) -> Floats:
         """The output for examples × features."""
         values = features.T

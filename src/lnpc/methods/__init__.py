@@ -5,7 +5,7 @@ from __future__ import annotations
 import pkgutil
 import sys
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from lnpc.base.errors import InputError
 
@@ -32,6 +32,7 @@ METHODS = {
     "naive": "null: the term's frequency",
     "degree": "null: the protein's degree",
 }
+Fit = TypeVar("Fit")
 NULLS = "naive", "degree"
 _WITHOUT_NETWORK = DEFAULT_METHOD, "homology", *NULLS
 
@@ -47,6 +48,12 @@ class Method(Protocol):
     """Fits a data set whose terms all share `data.annotated`, as those of `Dataset.parts` do."""
 
     def __call__(self, data: Dataset, seed: int) -> Model: ...
+
+
+def transfers(fit: Fit) -> Fit:
+    """Mark a method as one that needs no labels where other organisms give the terms."""
+    vars(fit)["transfers"] = True
+    return fit
 
 
 def method_named(name: str) -> Method:
@@ -75,8 +82,11 @@ def _users_method(name: str) -> Method:
 
 def method_for(data: Dataset, method: str | Method) -> Method:
     """The `fit` function of a method that is given by name or as itself, if it can work on `data`."""
-    if not isinstance(method, str):
-        return method
-    if method in METHODS and method not in _WITHOUT_NETWORK and not data.networks:
+    fit = method_named(method) if isinstance(method, str) else method
+    if not (data.labels.nnz or hasattr(fit, "transfers")) and data.transferred.any():
+        raise InputError(
+            f"the method {method} needs this organism's labels; {DEFAULT_METHOD} needs only references"
+        )
+    if isinstance(method, str) and method in METHODS and method not in _WITHOUT_NETWORK and not data.networks:
         raise InputError(f"the method {method} needs a network; without one, use {DEFAULT_METHOD}")
-    return method_named(method)
+    return fit

@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from lnpc.base.arrays import Floats, Sparse
 from lnpc.base.errors import InputError
 from lnpc.core.dataset import Dataset
-from lnpc.evidence import Homology
+from lnpc.evidence import Homology, References
 from lnpc.linalg.products import multiply
 from lnpc.linalg.rows import reciprocal, scale_rows
+from lnpc.methods import transfers
+from lnpc.methods.ensemble.transfer import Transfer
 
 
 @dataclass(frozen=True)
-class Transfer:
+class DiamondScore:
     data: Dataset
     weights: Sparse
 
@@ -21,9 +24,13 @@ class Transfer:
         return multiply(self.weights, self.data.label_block(terms))
 
 
-def fit(data: Dataset, seed: int = 0) -> Transfer:
+@transfers
+def fit(data: Dataset, seed: int = 0) -> DiamondScore | Transfer:
+    for kind in data.evidence.values():
+        if isinstance(kind, References) and data.transferred.all():
+            return Transfer(data, logit(kind.by_homology(data.terms).clip(1e-6, 1 - 1e-6)))
     for kind in data.evidence.values():
         if isinstance(kind, Homology):
             bits = kind.measure("bits")
-            return Transfer(data, scale_rows(bits, reciprocal(bits @ data.annotated.astype(np.float32))))
+            return DiamondScore(data, scale_rows(bits, reciprocal(bits @ data.annotated.astype(np.float32))))
     raise InputError("the method homology needs --sequences or --hits")

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from lnpc.base.arrays import Floats
 from lnpc.core.dataset import Dataset
+from lnpc.methods import transfers
+from lnpc.methods.ensemble.transfer import Transfer
 
 
 @dataclass(frozen=True)
@@ -18,5 +21,8 @@ class Frequencies:
         return np.broadcast_to(shares.astype(np.float32), (len(self.data.proteins), len(shares)))
 
 
-def fit(data: Dataset, seed: int = 0) -> Frequencies:
+@transfers
+def fit(data: Dataset, seed: int = 0) -> Frequencies | Transfer:
+    if data.transferred.all():
+        return Transfer(data, np.broadcast_to(logit(data.priors), data.labels.shape), is_null=True)
     return Frequencies(data)

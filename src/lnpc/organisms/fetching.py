@@ -64,10 +64,7 @@ def fetch(
     _check(links, string_release, go_release)
     files = _Files(chosen, refresh)
     network = files.from_string("network", LINKS[links], string_release, "protein1 protein2 ")
-    aliases = tuple(
-        files.from_string("aliases", kind, string_release, "#|protein_external_id")
-        for kind in ("protein.info", "protein.aliases")
-    )
+    aliases = files.aliases(string_release)
     gaf, obo = files.from_go(go_release and str(go_release), annotations and bool(chosen.gaf), ontology)
     fasta = files.from_string("sequences", "protein.sequences", string_release, ">") if sequences else None
     address = catalogue.string_address("protein.sequences", chosen.taxon, string_release)
@@ -76,6 +73,23 @@ def fetch(
         "for example with eggNOG-mapper or InterProScan, and give that output with -a."
     )
     return Downloads((network,), aliases, gaf, obo, fasta, files.records, advice)
+
+
+def fetch_reference(
+    organism: str, string_release: str | None, go_release: str | None, refresh: bool
+) -> Downloads:
+    """What it takes to learn from an organism: as `fetch`, but without its network."""
+    chosen = catalogue.organism_named(organism)
+    if not chosen.gaf:
+        names = ", ".join(own.name for own in catalogue.ORGANISMS)
+        raise InputError(
+            f"lnpc knows of no annotations for taxon {organism}; as a reference, choose from {names}"
+        )
+    release, files = str(string_release or STRING_RELEASE).removeprefix("v"), _Files(chosen, refresh)
+    _check(chosen.links, release, go_release)
+    gaf, obo = files.from_go(go_release, annotations=True, ontology=True)
+    aliases, fasta = files.aliases(release), files.from_string("sequences", "protein.sequences", release, ">")
+    return Downloads((), aliases, gaf, obo, fasta, files.records, "")
 
 
 def _check(links: str, string_release: str, go_release: str | None) -> None:
@@ -98,6 +112,10 @@ class _Files:
         address = catalogue.string_address(kind, self.organism.taxon, release)
         advice = f"Check that STRING {release} has taxon {self.organism.taxon}, which is often a strain's."
         return self._get(role, "STRING", release, address, opening, advice)
+
+    def aliases(self, release: str) -> tuple[Path, ...]:
+        kinds = "protein.info", "protein.aliases"
+        return tuple(self.from_string("aliases", kind, release, "#|protein_external_id") for kind in kinds)
 
     def from_go(
         self, pinned: str | None, annotations: bool, ontology: bool

@@ -43,9 +43,10 @@ def stored_evidence(prediction: Prediction) -> dict[str, Any]:
 
 def _arrays_of(model: Model) -> dict[str, Any]:
     from lnpc.methods.ensemble.model import Ensemble
+    from lnpc.methods.ensemble.transfer import Transfer
     from lnpc.methods.lnp import Partition
 
-    if isinstance(model, Ensemble):
+    if isinstance(model, Ensemble | Transfer):
         return {f"kernel.{name}": array for name, array in kernel.stored(model).items()}
     if isinstance(model, Partition):
         system = model.system

@@ -9,7 +9,7 @@ from lnpc.base.arrays import Floats, Mask
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks, in_parallel, serial_blas
 from lnpc.calibration import BOUNDARIES, DEFAULT_BOUNDARY, DEFAULT_POPULATION, POPULATIONS, boundaries
-from lnpc.calibration.calling import call, drop_uninformative, further_boundaries, study_held_out
+from lnpc.calibration.calling import call, drop_uninformative, expected_boundaries, study_held_out
 from lnpc.calibration.consistency import make_consistent, reached_by_labels
 from lnpc.calibration.curves import calibrate
 from lnpc.calibration.further import revise_annotated
@@ -17,7 +17,7 @@ from lnpc.calibration.heldout import SelfCalibrated, hold_out
 from lnpc.calibration.population import rests_on_inference, shift_to_unstudied, without_inference
 from lnpc.calibration.quality import HeldOutQuality, assess, beats_chance, precision_of
 from lnpc.core import capacity
-from lnpc.core.dataset import Dataset, Part
+from lnpc.core.dataset import FEWEST_ANNOTATED, Dataset, Part
 from lnpc.methods import DEFAULT_METHOD, Method, Model, method_for
 from lnpc.methods.scoring import as_slice, write_scores
 from lnpc.prediction.result import Prediction
@@ -91,7 +91,9 @@ def predict_with_scores(
             precision_of(*answers, first, realism),
             precision_of(*answers, further, np.ones_like(realism)),
         ]
-    unreached = {aspect: np.zeros(len(data.proteins), bool) for aspect in data.annotated_in}
+    has_evidence = {aspect: np.zeros(len(data.proteins), bool) for aspect in data.annotated_in}
+    for part, reached in zip(work.parts, work.reached, strict=True):
+        has_evidence[part.aspect] |= reached
     return Prediction(
         data=data,
         method=method if isinstance(method, str) else getattr(method, "__name__", "custom"),
@@ -100,8 +102,7 @@ def predict_with_scores(
         seed=seed,
         probabilities=work.probabilities,
         calls=work.calls,
-        has_evidence=unreached
-        | {part.aspect: work.reached[number] for number, part in enumerate(work.parts)},
+        has_evidence=has_evidence,
         expected_precision=precisions[0],
         further_precision=precisions[1],
         at_chance=tuple(dict.fromkeys(part.aspect for part in work.at_chance)),
@@ -117,7 +118,12 @@ class _Work:
 
     def __init__(self, data: Dataset, fit: Method, boundary: str, seed: int, scores: Floats | None) -> None:
         self.data, self.by_f1 = data, boundary == "f1"
-        self.parts = [part for part in data.parts() if part.data.annotated.any()]
+        transfers = hasattr(fit, "transfers")
+        self.parts = [
+            part
+            for part in data.parts()
+            if part.data.annotated.any() or (transfers and part.data.transferred.all())
+        ]
         self.probabilities, self.calls = (
             np.zeros(data.labels.shape, np.float32),
             np.zeros(data.labels.shape, bool),
@@ -126,21 +132,39 @@ class _Work:
             (part, _estimate(fit, part, boundary, seed, self.probabilities, self.calls, scores))
             for part in self.parts
         )
-        self.with_negatives = [(part, model) for part, model in self.models if not part.background]
+        self.unlabelled = [
+            number
+            for number, part in enumerate(self.parts)
+            if transfers and part.data.transferred.all() and part.data.annotated.sum() < FEWEST_ANNOTATED
+        ]
+        """The parts of a new genome. Nothing can be held out, and its proteins are typical, not left over."""
+        self.with_negatives = [
+            (part, model)
+            for number, (part, model) in enumerate(self.models)
+            if not part.background and number not in self.unlabelled
+        ]
         self.reached = [reached_by_labels(part) for part in self.parts]
         make_consistent(self.probabilities, data)
         # A null is there to show what guessing achieves, so it keeps its calls.
         self.judged = [part for part, model in self.models if not getattr(model, "is_null", False)]
-        self.at_chance = [part for part in self.judged if not beats_chance(self.probabilities, part)]
+        self.at_chance = [
+            part
+            for part in self.judged
+            if not (transfers and part.data.transferred.all()) and not beats_chance(self.probabilities, part)
+        ]
 
     def assess(self) -> tuple[HeldOutQuality, Floats | None]:
         average_precision = np.full(len(self.data.terms), np.nan)
-        for part in self.parts:
-            least, average_precision[part.columns] = study_held_out(self.probabilities, part)
-            if self.by_f1:
+        for number, part in enumerate(self.parts):
+            if unlabelled := number in self.unlabelled:
+                least = expected_boundaries(self.probabilities, part, self.reached[number])
+            else:
+                least, average_precision[part.columns] = study_held_out(self.probabilities, part)
+            if self.by_f1 or unlabelled:
                 call(self.calls, self.probabilities, part, least, np.ones(len(self.calls), bool))
         self._settle_calls()
-        return assess(self.data, self.parts, self.probabilities, self.calls, average_precision)
+        quality, realism = assess(self.data, self.parts, self.probabilities, self.calls, average_precision)
+        return quality, np.ones(len(self.calls)) if self.unlabelled else realism
 
     def add_further_functions(self) -> None:
         for part, model in self.with_negatives:
@@ -148,7 +172,7 @@ class _Work:
         make_consistent(self.probabilities, self.data)
         self.probabilities[self.data.labels.nonzero()] = 0
         for part, _ in self.with_negatives if self.by_f1 else ():
-            least = further_boundaries(self.probabilities, part)
+            least = expected_boundaries(self.probabilities, part, part.data.annotated)
             call(self.calls, self.probabilities, part, least, part.data.annotated)
 
     def finish(self) -> None:
@@ -184,7 +208,7 @@ def _check(data: Dataset, population: str, boundary: str, seed: int) -> None:
         raise InputError(f"there is no population {population!r}; choose from {', '.join(POPULATIONS)}")
     check_boundary(boundary)
     check_seed(seed)
-    if not data.labels.nnz:
+    if not data.labels.nnz and not data.transferred.any():
         raise InputError("no protein has a label, so there is nothing to learn from")
     capacity.require_room(data)
 
@@ -199,8 +223,8 @@ def _estimate(
     write_scores(model, np.arange(len(part.columns)), scores)
     if raw is not None:
         raw[:, columns] = scores
-    least = boundaries.score_boundaries(boundary, scores, data)
-    if boundary != "f1":
+    if boundary != "f1" and data.annotated.any():
+        least = boundaries.score_boundaries(boundary, scores, data)
         calls[:, columns] = boundaries.calls_by_score(boundary, scores, least)
     if isinstance(model, SelfCalibrated):
         in_parallel(
@@ -221,5 +245,5 @@ def _learned(attribute: str, names: Iterable[str], models: Sequence[tuple[Part, 
     for part, model in models:
         weights = getattr(model, attribute, None) or dict.fromkeys(totals, 1)
         for name, weight in weights.items():
-            totals[name] = totals.get(name, 0) + len(part.columns) * weight / sum(weights.values())
-    return {name: total / sum(totals.values()) for name, total in totals.items()}
+            totals[name] = totals.get(name, 0) + len(part.columns) * weight / (sum(weights.values()) or 1)
+    return {name: total / (sum(totals.values()) or 1) for name, total in totals.items()}

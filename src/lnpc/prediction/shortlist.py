@@ -76,6 +76,7 @@ def _information(data: Dataset, hierarchy: Hierarchy) -> Floats:
     """The bits learned on being told that a protein has each term."""
     depths = np.diff(hierarchy.ancestors.indptr)  # of terms with the same proteins, the deepest says most
     bits = np.log2((data.annotated_counts + 2) / (data.term_sizes + 1))
+    bits[data.transferred] = -np.log2(data.priors[data.transferred])
     return (bits * (1 + 1e-5 * depths)).astype(np.float32)
 
 

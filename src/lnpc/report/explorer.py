@@ -135,6 +135,7 @@ def _rows(prediction: Prediction, answers: Answers, kept: Ints) -> tuple[dict[st
     for name, texts in answers.further_reasons(kept).items():
         key = f"furtherReason{list(data.evidence).index(name)}"
         values[f"{key}Text"], numbers[key] = _numbered(texts)
+    values["witnessText"], numbers["witness"] = _numbered(_witnesses(data, rows, columns))
     values["notes"], numbers["note"] = _numbered(answers.notes.gather(kept))
     values["widths"] = {"route": answers.contributors, "correlated": CORRELATED, "partner": PARTNERS_NAMED}
     flags = "called", "specific", "annotated", "reached", "thin", "doubtful"
@@ -156,6 +157,15 @@ def _rows(prediction: Prediction, answers: Answers, kept: Ints) -> tuple[dict[st
         "correlatedAmong": others.among,
         **_cuts(prediction, rows, columns),
     }
+
+
+def _witnesses(data: Dataset, rows: Ints, columns: Ints) -> pl.Series:
+    """For each pair, its main protein of another organism, in words."""
+    texts = [""] * len(rows)
+    for kind in (kind for kind in data.evidence.values() if kind.terms):
+        found = kind.witnesses(rows, [data.terms[column] for column in columns], 1)
+        texts = [own[0].in_words() if own else "" for own in found]
+    return pl.Series(texts, dtype=pl.String)
 
 
 def _routes(data: Dataset, rows: Ints, contributors: Ints) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -53,8 +53,9 @@ _REFERENCES = {
 
 def taxon(data: Dataset) -> str | None:
     """The NCBI taxon that the input files state. That of the annotations is the one that GO uses."""
-    files = sorted(data.provenance.get("files", ()), key=lambda file: file["role"] != "annotations")
-    return next((file["taxon"] for file in files if file.get("taxon")), None)
+    own = (file for file in data.provenance.get("files", ()) if not file["role"].startswith("reference"))
+    files = sorted(own, key=lambda file: file["role"] != "annotations")
+    return next((file["taxon"] for file in files if file.get("taxon")), data.provenance.get("taxon"))
 
 
 def organism(data: Dataset) -> str | None:
@@ -71,7 +72,7 @@ def sources(data: Dataset) -> list[tuple[str, str, str]]:
         release = file.get("release") or fetched.get(file["name"]) or ""
         facts = [f"{_FORMATS.get(file['format'], '')} {release.removeprefix('releases/')}".strip()]
         facts += [file.get("model"), *file.get("channels", ())]
-        if file["role"] != "aliases":
+        if not file["role"].endswith("aliases"):
             listed.append((file["role"], file["name"], ", ".join(filter(None, facts))))
     return listed
 
@@ -112,8 +113,15 @@ def _sentences(data: Dataset, record: Mapping[str, Any]) -> Iterator[str]:
         yield f"They were scored on {split}."
     else:
         yield f"Functions were predicted for {proteins} with {tool}. Its method was {methods}."
-        yield f"It learned {terms} from {many(int(data.annotated.sum()), 'annotated protein')}."
-        yield f"Probabilities were calibrated on held-out proteins, as {POPULATIONS[record['population']]}."
+        if data.annotated.any():
+            yield f"It learned {terms} from {many(int(data.annotated.sum()), 'annotated protein')}."
+            meaning = POPULATIONS[record["population"]]
+            yield f"Probabilities were calibrated on held-out proteins, as {meaning}."
+        if brought := record.get("transferred_terms"):
+            yield (
+                f"For {many(brought, 'term')}, probabilities were transferred from the references by "
+                "homology and ESM-2 embeddings, and calibrated on held-out reference proteins."
+            )
         yield f"The boundary for a call was {BOUNDARIES[record['boundary']]}."
     weights = record.get("evidence_weights") or dict.fromkeys(data.evidence, 1)
     used = [name for name in weights if weights[name] or name in record.get("further_evidence", ())]

@@ -47,7 +47,7 @@ def trust(record: Mapping[str, Any]) -> Trust:
             )
     if (further := record["further_precision"]) is not None:
         sentences.append(f"Of the further functions called for annotated proteins, expect {_share(further)}.")
-    if counts["annotated"] < LEAST_ANNOTATED:
+    if counts["annotated"] < LEAST_ANNOTATED and not record.get("transferred_terms"):
         caveats.append(
             "Few proteins are annotated, so use the order of the predictions, not their probabilities."
         )

@@ -121,6 +121,7 @@ def prediction_record(
         "rests_on_inference": rests_on_inference(prediction.data),
         "evidence": {name: type(kind).__name__ for name, kind in prediction.data.evidence.items()},
         "evidence_weights": prediction.evidence_weights,
+        "transferred_terms": int(prediction.data.transferred.sum()),
         "further_evidence": list(dict.fromkeys(further)),
         "networks": list(data.networks),
         "network_weights": prediction.network_weights,

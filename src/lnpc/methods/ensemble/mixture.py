@@ -10,7 +10,7 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.core.dataset import Dataset
 from lnpc.core.folds import held_together
-from lnpc.evidence import NamedFeatures, Training
+from lnpc.evidence import Evidence, NamedFeatures, Training
 from lnpc.methods.ensemble.kernel_weights import kernel_weights
 
 Kept = TypeVar("Kept")
@@ -32,7 +32,7 @@ class Mixture:
         self.kinds = {
             name: kind.fit(self.training)
             for name, kind in data.evidence.items()
-            if kind.in_kernel or np.count_nonzero(kind.covered & data.annotated) >= LEAST_COVERED
+            if kind.in_kernel or _can_be_learned(kind, data)
         }
         self.optional = [name for name, kind in self.kinds.items() if not kind.evidence.in_kernel]
         """The kinds that only give features. The combiner learns to do with and without each."""
@@ -77,6 +77,11 @@ class Mixture:
             if len(self.kinds) > 1:
                 found[name] = masked(found[name], kind.evidence.covered)
         return found
+
+
+def _can_be_learned(kind: Evidence, data: Dataset) -> bool:
+    of_other_terms = kind.terms and kind.terms.keys().isdisjoint(data.terms)
+    return not of_other_terms and int(np.count_nonzero(kind.covered & data.annotated)) >= LEAST_COVERED
 
 
 def masked(features: NamedFeatures, covered: Mask) -> NamedFeatures:

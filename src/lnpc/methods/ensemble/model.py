@@ -15,13 +15,14 @@ from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
 from lnpc.core.thinning import Block, Thinned
 from lnpc.evidence.combiner import Combiner, Examples
+from lnpc.methods import transfers
 from lnpc.methods.ensemble.mixture import Mixture
 from lnpc.methods.ensemble.own_labels import weigh_own_labels
 from lnpc.methods.ensemble.ridge import exact_ridge, sparse_ridge, suits_exact
 from lnpc.methods.ensemble.sources import Found, Sources
+from lnpc.methods.ensemble.transfer import LIKELY, Transfer, transfer
 
 UNUSUAL = 0.01  # the share of the annotated proteins that is too few to learn from
-LIKELY = 0.03  # pairs below this are seldom asked about
 SPARSE_NOTE = "For a job of this size the ensemble used its sparse kernel, which is slightly less accurate."
 
 
@@ -53,17 +54,20 @@ class Ensemble:
         return weigh_own_labels(self.data, self.mixture, self.annotated_log_odds, turns, loss_rates)
 
 
+@transfers
 def fit(
     data: Dataset,
     seed: int = 0,
     *,
     exact: bool | None = None,
     without: tuple[Literal["votes", "correlation", "combiner"], ...] = (),
-) -> Ensemble:
+) -> Ensemble | Transfer:
     """`exact` forces the whole kernel or the sparse one, and `without` leaves parts out, for ablations.
 
     The seed is not used: the same data always give the same answer.
     """
+    if data.transferred.all():
+        return transfer(data)
     if not data.annotated.any():
         return Ensemble(data, np.zeros(data.labels.shape, np.float32))
     mixture = Mixture(data)

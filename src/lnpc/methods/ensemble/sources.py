@@ -14,6 +14,7 @@ from lnpc.linalg.products import multiply
 from lnpc.methods.ensemble.correlation import Correlation
 from lnpc.methods.ensemble.mixture import Mixture, masked
 from lnpc.methods.ensemble.ridge import Ridge
+from lnpc.methods.ensemble.transfer import Transferred
 
 KEPT_IN_TRAINING = 0.3, 0.7  # the range of the share of examples that keep an optional kind
 
@@ -44,6 +45,11 @@ class Sources:
         for name in mixture.optional:
             covered = data.evidence[name].covered
             self._shares[name] = min(1.0, covered[predicted].mean() / covered[data.annotated].mean())
+        self._transferred = {
+            name: Transferred(data, kind.evidence)
+            for name, kind in mixture.kinds.items()
+            if kind.evidence.terms
+        }
         self._spread = np.arange(len(predicted)) * GOLDEN % 1
         self.as_predicted = {name: self._spread < share for name, share in self._shares.items()}
         """Held-out proteins keep each optional kind only as often as those being predicted have it."""
@@ -62,7 +68,11 @@ class Sources:
         kinds = self._mixture.features(labels, rates)
         if not self._votes:
             kinds = {name: NamedFeatures(of_proteins=own.of_proteins) for name, own in kinds.items()}
-        return Found(as_log_odds(estimate, rates), kinds, others)
+        log_odds = as_log_odds(estimate, rates)
+        for name, transferred in self._transferred.items():
+            log_odds, features = transferred.joined_to(log_odds, terms)
+            kinds[name] = masked(features, self._data.evidence[name].covered)
+        return Found(log_odds, kinds, others)
 
     def for_training(self, terms: Ints) -> Inputs:
         turn = (self._spread + terms[0] * GOLDEN) % 1  # other proteins go without in each block of terms

@@ -52,13 +52,15 @@ class Explanation {
   of(row) {
     const { data } = this;
     const protein = data.protein[row];
+    const witness = data.witnessText[data.witness[row]];
     return [
       this.heading(protein, data.geneList ? null : data.term[row]),
       data.stated[row] && notice("Already stated in the annotations, on evidence that was left out."),
       data.thin[row] && notice("Thin evidence: it rests mostly on next to nothing, such as one link to a hub."),
       this.figures(row),
       this.shares(row),
-      this.contributors(row),
+      witness && html("p", {}, html("em", {}, "Closest reference with this function: "), witness),
+      (!witness || this.routes(row).length) && this.contributors(row),
       this.correlated(row),
       this.known(protein),
     ];
