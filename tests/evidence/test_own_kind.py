@@ -51,3 +51,10 @@ def test_it_is_stored_and_explained(case, tmp_path):
     answer = lnpc.explain(tmp_path, str(row))
     assert answer.terms[0].evidence[0][0] == "operon"
     assert f"operon: both in operon {operons[row]}" in str(answer)
+
+
+def test_it_opens_where_its_class_is_unknown(case, tmp_path, monkeypatch):
+    result, _, wanted = case
+    save_prediction(result, tmp_path)
+    monkeypatch.delitem(lnpc.Evidence.kinds, "Operons")
+    assert "operon: similarity 1.00" in str(lnpc.explain(tmp_path, str(wanted.argmax())))

@@ -246,5 +246,7 @@ def _matrices(prediction: Prediction) -> dict[str, Any]:
     for name, matrix in pairs.items():
         arrays |= packed(name, matrix.astype(bool))
     for number, kind in enumerate(data.evidence.values()):
-        arrays |= {f"{number}.{name}": array for name, array in kind.arrays().items()}
+        # A user's own kind keeps its neighbours too, for a reader that has not imported its class.
+        plain = {} if type(kind).__module__.startswith("lnpc.") else Evidence.arrays(kind)
+        arrays |= {f"{number}.{name}": array for name, array in (plain | kind.arrays()).items()}
     return arrays
