@@ -1,16 +1,21 @@
 """The manual's examples run, its commands parse, and its links lead somewhere."""
 
 import doctest
+import gzip
 import re
 import shlex
+import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy import sparse
 
-from lnpc.cli.main import _parser
+import lnpc
+from lnpc.cli.main import _parser, main
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -68,6 +73,64 @@ def test_the_commands_parse(page):
 @each_page
 def test_the_links_resolve(page):
     assert list(broken_links(page)) == []
+
+
+def write_small_yeast(guide):
+    """The guide's files in miniature: synthetic, but with the genes and functions that it names."""
+    data, random = lnpc.example(300, 12), np.random.default_rng(0)
+    listed = re.search(r"\$ cat genes.txt\n(.*)", guide)[1]
+    names = ["MIY3", "TEL1", "RPN1", "RPN2", *listed.split()[:-1]]
+    names += data.proteins[len(names) :]
+    terms = [f"GO:{number:07}" for number in range(1, 14)]
+    titles = ["protein deubiquitination", *data.term_names[1:], "biological_process"]
+    links = zip(*sparse.triu(data.adjacency).nonzero(), strict=True)
+    families = random.choice(list("ACDEFGHIKLMNPQRSTVWY"), (12, 60))[data.labels.argmax(axis=1)]
+    files = {
+        "links.txt.gz": ["protein1 protein2 experimental database textmining combined_score"]
+        + [f"4932.Y{first} 4932.Y{second} 800 0 0 800" for first, second in links],
+        "info.txt.gz": ["#string_protein_id\tpreferred_name\tprotein_size\tannotation"]
+        + [f"4932.Y{row}\t{name}\t100\tA protein" for row, name in enumerate(names)],
+        "yeast.fasta.gz": [
+            f">Y{row}\n{''.join([*family, *random.permutation(family)])}"
+            for row, family in enumerate(families)
+        ],
+        "sgd.gaf.gz": ["!gaf-version: 2.2"]
+        + [
+            f"SGD\tS{row:09}\t{names[row]}\tinvolved_in\t{terms[term]}\tPMID:1\tIDA\t\tP\t\tY{row}\tprotein"
+            "\ttaxon:559292\t20260127\tSGD\t\t"
+            for row, term in zip(*data.labels.nonzero(), strict=True)
+        ],
+        "go.obo.gz": ["format-version: 1.2"]
+        + [
+            f"\n[Term]\nid: {term}\nname: {title}\nnamespace: biological_process\nsubset: goslim_yeast"
+            + f"\nis_a: {terms[-1]}" * (term != terms[-1])
+            for term, title in zip(terms, titles, strict=True)
+        ],
+    }
+    for name, lines in files.items():
+        Path(name).write_bytes(gzip.compress("\n".join([*lines, ""]).encode()))
+    Path("genes.txt").write_text(listed)
+    Path("saint.tsv").write_text(re.search(r"\$ head -3 saint.tsv\n([^$]*)", guide)[1])
+
+
+def test_the_guides_runs_work_on_small_files(tmp_path, monkeypatch, tiny_model):
+    monkeypatch.chdir(tmp_path)
+    guide = (ROOT / "docs" / "guide.md").read_text("utf-8")
+    write_small_yeast(guide)
+    runs = list(commands("".join(f"```console\n{block}```\n" for _, block in FENCED.findall(guide))))
+    assert {words[0] for words in runs} == {"predict", "candidates", "explain", "rank", "evaluate"}
+    for words in runs:
+        assert main([*words, *["--model", tiny_model] * ("--sequences" in words)]) == 0, words
+
+
+def test_the_layers_and_the_version_are_current():
+    contract = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"][
+        "contracts"
+    ][0]
+    table = (ROOT / "CONTRIBUTING.md").read_text("utf-8").partition("## Layers")[2]
+    layers = [" | ".join(re.findall(r"\w+", cell)) for cell in re.findall(r"(?m)^\| (`.*?) \|", table)]
+    assert ["__main__", *layers] == contract["layers"]
+    assert f"version: {lnpc.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
 
 
 def test_these_checks_see_what_they_should(tmp_path):

@@ -64,7 +64,13 @@ def add_method_and_seed(add: Callable[..., Action]) -> None:
         metavar="NAME",
         help=f"one of {', '.join(METHODS)}, or your own as MODULE:NAME (default: %(default)s)",
     )
-    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
+    add(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="for random folds; the ensemble uses none (default: 0)",
+    )
 
 
 def _method(name: str) -> str:

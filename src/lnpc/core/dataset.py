@@ -298,7 +298,18 @@ class Dataset:
         return other._with(**{name: getattr(self, name) for name in ABOUT_PROTEINS})
 
     def without_evidence(self, name: str) -> "Dataset":
-        """The same proteins and labels, less one kind of evidence."""
+        """Leave out one kind of evidence.
+
+        Args:
+            name: its key in `evidence`.
+
+        Returns:
+            The same proteins and labels, with the other kinds.
+
+        >>> import lnpc
+        >>> list(lnpc.example(100, 5, sequences=True).without_evidence("network").evidence)
+        ['embedding', 'homology']
+        """
         evidence = {own: kind for own, kind in self.evidence.items() if own != name}
         is_network = isinstance(self.evidence[name], Networks)
         return self._with(
