@@ -65,7 +65,7 @@ def test_functions_spread_to_a_protein_without_a_sequence(world):
 
 
 def test_a_protein_that_resembles_nothing_is_marked_and_not_called(world, monkeypatch):
-    monkeypatch.setattr("lnpc.evidence.references.RESEMBLES", 0.95)  # the tiny model tells little apart
+    monkeypatch.setattr("lnpc.evidence.references.BEYOND_DECOYS", 0.5)  # the tiny model tells little apart
     result = lnpc.predict(world.load(sequences=sequences_of(world.sequences) | {"odd": "MWCHQ" * 12}))
     table = result.to_frame(3, ["odd"])
     assert set(table["note"]) == {"no evidence"}

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-import lnpc
 from lnpc.base.errors import InputError
 from lnpc.cli.main import main
 from lnpc.io.taxa import Taxonomy

@@ -18,7 +18,7 @@ from lnpc.evidence.references.search import Search, Votes, shares
 from lnpc.linalg.nearest import nearest
 from lnpc.linalg.picking import entries, strongest
 
-RESEMBLES = 0.45  # the cosine that a protein without a hit must reach; few shuffled sequences do
+BEYOND_DECOYS = 0.1  # in cosine; of yeast proteins without a hit, 80% pass, and 5% of shuffled ones
 # The median identity of the best hits: chance relatives have the first, and mouse and human the second.
 DISTANT, NEAR = 0.45, 0.85
 WITNESSES = 24  # kept for each protein and aspect, for explanations
@@ -58,9 +58,12 @@ class References(Evidence):
 
     @cached_property
     def covered(self) -> Mask:
-        """The proteins that resemble some reference."""
-        search, covered = self._search, np.zeros(self.size, bool)
-        covered[self._rows] = nearest(search.vectors, self._library.vectors, 1)[1][:, 0] >= RESEMBLES
+        """The proteins that have a hit, or whose embedding is nearer to a reference than to any decoy."""
+        library, search, covered = self._library, self._search, np.zeros(self.size, bool)
+        real, shuffled = (
+            nearest(search.vectors, own, 1)[1][:, 0] for own in (library.vectors, library.decoys)
+        )
+        covered[self._rows] = real > shuffled + BEYOND_DECOYS
         covered[self._rows[search.hits.queries]] = True
         return covered
 

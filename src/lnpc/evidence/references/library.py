@@ -14,6 +14,7 @@ from lnpc.linalg.products import multiply
 from lnpc.linalg.rows import unit_rows
 from lnpc.linalg.spectra import principal_axes
 
+DECOYS, DECOY_LENGTH = 150, 250  # a few seconds of embedding
 COMPONENTS = 256  # of the labels of all aspects, through which related terms vouch for each other
 
 
@@ -52,6 +53,12 @@ class Library:
     @property
     def vectors(self) -> Floats:
         return self._space[1]
+
+    @cached_property
+    def decoys(self) -> Floats:
+        """Some references' sequences, shuffled and embedded: what a protein without a function is like."""
+        random, chosen = np.random.default_rng(0), self.sequences[:: len(self.sequences) // DECOYS + 1]
+        return self.vectors_of(["".join(random.permutation(list(own[:DECOY_LENGTH]))) for own in chosen])
 
     @cached_property
     def components(self) -> Floats:

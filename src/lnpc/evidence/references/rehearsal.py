@@ -19,7 +19,7 @@ from lnpc.linalg.perceptron import Perceptron
 FOREIGN, KINDRED = 5000, 3000  # proteins that are annotated without their own species, and with it
 LEAST_VOTERS = 3  # with a term, for a rehearsal to ask about it
 # Proteins of one species share curators, and so share labels more often than their likeness warrants.
-# A single species cannot show by how much. This is the usual gap in log-odds (benchmarks/transfer.py).
+# A single species cannot show by how much. This, in log-odds, stands in for it.
 FOREIGN_DISCOUNT = 0.5
 
 
