@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,13 @@ def real_data():
     if not os.environ.get("LNPC_DATA"):
         pytest.skip("LNPC_DATA is not set")
     return Path(os.environ["LNPC_DATA"])
+
+
+@pytest.fixture(scope="session")
+def scripts_in():
+    """Gives the Python examples of a page of the manual that are scripts, and so no doctests."""
+    docs = Path(__file__).parent.parent / "docs"
+    return lambda page: re.findall(r"```python\n(?!>>>)(.*?)```", (docs / page).read_text("utf-8"), re.DOTALL)
 
 
 @pytest.fixture(scope="session", autouse=True)

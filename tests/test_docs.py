@@ -61,6 +61,12 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
     assert runner.run(examples).failed == 0
 
 
+def test_no_script_is_without_a_test(scripts_in):
+    """These need a cluster or a server, so tests/batch and tests/organisms run them."""
+    counts = {page.name: count for page in PAGES if (count := len(scripts_in(page)))}
+    assert counts == {"cluster.md": 2, "organisms.md": 1}
+
+
 @each_page
 def test_the_commands_parse(page):
     for words in commands(page.read_text("utf-8")):

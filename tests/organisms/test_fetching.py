@@ -36,11 +36,10 @@ def test_each_file_is_recorded_with_its_address_release_and_checksum(publishers)
         assert record["sha256"] == hashlib.sha256(published).hexdigest()
 
 
-def test_the_files_are_ready_for_load():
-    files = lnpc.fetch("yeast")
-    data = lnpc.load(files.networks, files.annotations, files.ontology, files.aliases, downloads=files)
-    assert data.annotated.sum() > 100
-    assert data.provenance["downloads"] == files.records
+def test_the_files_are_ready_for_load_as_the_manual_shows(scripts_in):
+    exec(scripts_in("organisms.md")[0], names := {"lnpc": lnpc})
+    assert names["data"].annotated.sum() > 100
+    assert names["data"].provenance["downloads"] == names["files"].records
 
 
 def test_the_cache_needs_no_server(publishers):

@@ -76,13 +76,13 @@ def p_above_zero(values: Floats) -> float:
 
 
 def precision_of(
-    probabilities: Floats, calls: Mask, cohorts: Sequence[tuple[Part, Mask]], realism: Floats
+    probabilities: Floats, calls: Mask, cohorts: Sequence[tuple[Part, Mask]], ratios: Floats
 ) -> float | None:
-    """The mean probability of the calls for some proteins of each part, times the protein's `realism`."""
+    """The mean probability of the calls for some proteins of each part, each times its protein's ratio."""
     total, count = 0.0, 0
     for part, chosen in cohorts:
         rows, terms = np.nonzero(calls[:, as_slice(part.columns)] & chosen[:, None])
-        total += float(np.minimum(probabilities[rows, part.columns[terms]] * realism[rows], 1).sum())
+        total += float(np.minimum(probabilities[rows, part.columns[terms]] * ratios[rows], 1).sum())
         count += len(rows)
     return total / count if count else None
 
@@ -90,9 +90,9 @@ def precision_of(
 def assess(
     data: Dataset, parts: Sequence[Part], probabilities: Floats, calls: Mask, average_precision: Floats
 ) -> tuple[HeldOutQuality, Floats | None]:
-    """The quality of the annotated proteins' held-out rows, and each protein's realism.
+    """The quality of the annotated proteins' held-out rows, and each protein's calibration ratio.
 
-    That is the share of what was promised that came true, in the held-out calls for proteins with about as
+    That is the observed hits over the expected ones, in the held-out calls for proteins with about as
     many links. It is None if there are too few calls to tell.
     """
     groups = degree_classes(data)

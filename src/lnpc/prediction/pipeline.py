@@ -70,7 +70,7 @@ def predict_with_scores(
     with serial_blas():
         work = _Work(data, fit, boundary, seed, scores)
         # So far each annotated protein is predicted as if it were not, which shows how well that goes.
-        quality, realism = work.assess()
+        quality, ratios = work.assess()
         shifts = (
             [(part, without_inference(work.probabilities, part)) for part, _ in work.with_negatives]
             if population == "unstudied"
@@ -85,11 +85,11 @@ def predict_with_scores(
     first = [(part, ~data.annotated_in[part.aspect]) for part in work.parts]
     further = [(part, part.data.annotated) for part, _ in work.with_negatives if new_functions]
     precisions: list[float | None] = [None, None]
-    if realism is not None and not data.provenance.get("circular") and not rests_on_inference(data):
+    if ratios is not None and not data.provenance.get("circular") and not rests_on_inference(data):
         answers = work.probabilities, work.calls
         precisions = [
-            precision_of(*answers, first, realism),
-            precision_of(*answers, further, np.ones_like(realism)),
+            precision_of(*answers, first, ratios),
+            precision_of(*answers, further, np.ones_like(ratios)),
         ]
     has_evidence = {aspect: np.zeros(len(data.proteins), bool) for aspect in data.annotated_in}
     for part, reached in zip(work.parts, work.reached, strict=True):
@@ -163,8 +163,8 @@ class _Work:
             if self.by_f1 or unlabelled:
                 call(self.calls, self.probabilities, part, least, np.ones(len(self.calls), bool))
         self._settle_calls()
-        quality, realism = assess(self.data, self.parts, self.probabilities, self.calls, average_precision)
-        return quality, np.ones(len(self.calls)) if self.unlabelled else realism
+        quality, ratios = assess(self.data, self.parts, self.probabilities, self.calls, average_precision)
+        return quality, np.ones(len(self.calls)) if self.unlabelled else ratios
 
     def add_further_functions(self) -> None:
         for part, model in self.with_negatives:
