@@ -1,6 +1,6 @@
 """The ensemble's accuracy and calibration, with its peers on the same folds.
 
-Usage: python benchmarks/accuracy.py [funcat] [go] [networks] [later] [further] [ablation]
+Usage: python benchmarks/accuracy.py [funcat] [go] [logistic] [networks] [later] [further] [ablation]
 """
 
 import sys
@@ -72,44 +72,39 @@ def held_out_precisions(data, result, terms, scores_of):
     return np.nanmean(found, axis=0)
 
 
+def go_sets():
+    for name, repeats in (("yeast-bp", SEEDS), ("human-bp", 1)):
+        yield name, prepared(name), repeats
+        yield f"{name}, 15% of the links", thinned(prepared(name)), repeats
+
+
 def go():
     def rows():
-        for name, seeds in (("yeast-bp", SEEDS), ("human-bp", 1)):
-            for title, data in (
-                (name, prepared(name)),
-                (f"{name}, 15% of the links", thinned(prepared(name))),
-            ):
-                result = lnpc.evaluate(data, ["ensemble"], repeats=seeds)
-                ours, every = row_of(result, "ensemble"), np.arange(len(data.terms))
-                by_term = result.by_term.filter(method="ensemble")
-                precision_of = dict(by_term.select("term", "average_precision").iter_rows())
-                sample = np.sort(np.random.default_rng(0).permutation(every)[:LOGISTIC_TERMS])
-                ratios = []
-                for peer, terms in (("genemania", every), ("logistic", sample)):
-                    theirs = held_out_precisions(data, result, terms, partial(lnpc.score, method=peer)).mean()
-                    same_terms = np.mean([precision_of[data.terms[term]] for term in terms])
-                    ratios.append(f"{theirs:.3f} ({same_terms / theirs:.2f} ×)")
-                yield (
-                    title,
-                    ours["map"],
-                    ours["fmax"],
-                    *ratios,
-                    row_of(result, "naive")["fmax"],
-                    largest_calibration_errors(result),
-                )
+        for title, data, repeats in go_sets():
+            result = lnpc.evaluate(data, ["ensemble"], repeats=repeats)
+            ours, every = row_of(result, "ensemble"), np.arange(len(data.terms))
+            theirs = held_out_precisions(data, result, every, partial(lnpc.score, method="genemania")).mean()
+            peers = f"{theirs:.3f} ({ours['map'] / theirs:.2f} ×)", row_of(result, "naive")["fmax"]
+            yield title, ours["map"], ours["fmax"], *peers, largest_calibration_errors(result)
 
     print_table(
-        (
-            "Set",
-            "MAP",
-            "Fmax",
-            "genemania's MAP",
-            "logistic's MAP",
-            "naive's Fmax",
-            "Maximum calibration error",
-        ),
-        rows(),
+        ("Set", "MAP", "Fmax", "genemania's MAP", "naive's Fmax", "Maximum calibration error"), rows()
     )
+
+
+def logistic():
+    """On a sample of the terms, since it is fitted to each apart."""
+
+    def rows():
+        for title, data, repeats in go_sets():
+            result = lnpc.evaluate(data, ["naive"], repeats=repeats)
+            sample = np.sort(np.random.default_rng(0).permutation(len(data.terms))[:LOGISTIC_TERMS])
+            yield (
+                title,
+                held_out_precisions(data, result, sample, partial(lnpc.score, method="logistic")).mean(),
+            )
+
+    print_table(("Set", "logistic's MAP"), rows())
 
 
 def networks():
@@ -179,7 +174,7 @@ def further():
 
 
 def ablation():
-    """Every variant on one set of folds. On human-bp only the sparse path, to keep the time down."""
+    """Every variant on one set of folds."""
     variants = {
         "whole": ensemble.fit,
         "sparse path": partial(ensemble.fit, exact=False),
@@ -188,21 +183,16 @@ def ablation():
         "kernel regression alone": partial(ensemble.fit, without=("votes", "correlation", "combiner")),
     }
     columns = []
-    for title, data, count in (
-        ("yeast-physical", prepared("yeast-physical"), 5),
-        ("yeast-bp", prepared("yeast-bp"), 5),
-        ("yeast-bp, 15% of the links", thinned(prepared("yeast-bp")), 5),
-        ("human-bp", prepared("human-bp"), 2),
-    ):
-        found = lnpc.evaluate(data, dict(list(variants.items())[:count])).metrics["map"][:count]
-        columns.append(
-            [title, *(f"{value:.3f} ({value / found[0]:.1%})" for value in found), *[""] * (5 - count)]
-        )
+    for title, data in (("yeast-physical", prepared("yeast-physical")), ("yeast-bp", prepared("yeast-bp"))):
+        found = lnpc.evaluate(data, variants).metrics["map"][: len(variants)]
+        columns.append([title, *(f"{value:.3f} ({value / found[0]:.1%})" for value in found)])
     header, *rows = zip(["MAP", *variants], *columns, strict=True)
     print_table(header, rows)
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (funcat, go, networks, later, further, ablation)}
+    sections = {
+        section.__name__: section for section in (funcat, go, logistic, networks, later, further, ablation)
+    }
     for chosen in sys.argv[1:] or sections:
         sections[chosen]()
