@@ -1,6 +1,6 @@
 """The ensemble's accuracy and calibration, with its peers on the same folds.
 
-Usage: python benchmarks/accuracy.py [funcat] [go] [logistic] [networks] [later] [further] [ablation]
+Usage: python benchmarks/accuracy.py [funcat] [go] [lnpc_method] [logistic] [networks] [later] [further] [ablation]
 """
 
 import sys
@@ -14,6 +14,7 @@ from scipy import sparse
 import lnpc
 from lnpc.core.thinning import thin
 from lnpc.evaluation.by_term import ranking_quality
+from lnpc.evaluation.folds import folds_frame, make_folds
 from lnpc.methods import ensemble
 
 SEEDS = 3
@@ -61,10 +62,10 @@ def thinned(data, share=0.85):
     return lnpc.Dataset(links, data.labels, data.proteins, data.terms)
 
 
-def held_out_precisions(data, result, terms, scores_of):
-    """Each term's average precision, as a mean over the folds of `result` in which it has a positive."""
+def held_out_precisions(data, folds, terms, scores_of):
+    """Each term's average precision, as a mean over the folds in which it has a positive."""
     found = []
-    for _, fold in result.folds.group_by("repeat", "fold"):
+    for _, fold in folds.group_by("repeat", "fold"):
         hidden = data.mask_of(fold["protein"])
         training = data.hide(hidden).select_terms(terms)
         truth = data.labels[np.flatnonzero(hidden)][:, terms].astype(bool)
@@ -83,7 +84,9 @@ def go():
         for title, data, repeats in go_sets():
             result = lnpc.evaluate(data, ["ensemble"], repeats=repeats)
             ours, every = row_of(result, "ensemble"), np.arange(len(data.terms))
-            theirs = held_out_precisions(data, result, every, partial(lnpc.score, method="genemania")).mean()
+            theirs = held_out_precisions(
+                data, result.folds, every, partial(lnpc.score, method="genemania")
+            ).mean()
             peers = f"{theirs:.3f} ({ours['map'] / theirs:.2f} ×)", row_of(result, "naive")["fmax"]
             yield title, ours["map"], ours["fmax"], *peers, largest_calibration_errors(result)
 
@@ -92,19 +95,29 @@ def go():
     )
 
 
-def logistic():
-    """On a sample of the terms, since it is fitted to each apart."""
+def peer(method, count=None):
+    """A method's MAP on the folds of `go`, on every term or on a sample."""
 
     def rows():
         for title, data, repeats in go_sets():
-            result = lnpc.evaluate(data, ["naive"], repeats=repeats)
-            sample = np.sort(np.random.default_rng(0).permutation(len(data.terms))[:LOGISTIC_TERMS])
+            folds = make_folds(data, 5, repeats, None, 0)
+            sample = np.sort(np.random.default_rng(0).permutation(len(data.terms))[:count])
             yield (
                 title,
-                held_out_precisions(data, result, sample, partial(lnpc.score, method="logistic")).mean(),
+                held_out_precisions(
+                    data, folds_frame(data, folds), sample, partial(lnpc.score, method=method)
+                ).mean(),
             )
 
-    print_table(("Set", "logistic's MAP"), rows())
+    print_table(("Set", f"{method}'s MAP"), rows())
+
+
+def logistic():
+    peer("logistic", LOGISTIC_TERMS)
+
+
+def lnpc_method():
+    peer("lnpc")
 
 
 def networks():
@@ -192,7 +205,8 @@ def ablation():
 
 if __name__ == "__main__":
     sections = {
-        section.__name__: section for section in (funcat, go, logistic, networks, later, further, ablation)
+        section.__name__: section
+        for section in (funcat, go, lnpc_method, logistic, networks, later, further, ablation)
     }
     for chosen in sys.argv[1:] or sections:
         sections[chosen]()
