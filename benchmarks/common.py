@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import polars as pl
 from scipy import sparse
 
@@ -79,6 +80,42 @@ def with_evidence(data: lnpc.Dataset, evidence: dict[str, lnpc.Evidence]) -> lnp
 def sequence_evidence(sequences: Sequence[str]) -> dict[str, lnpc.Evidence]:
     embeddings = Embeddings.of_sequences(sequences)
     return {"embedding": embeddings, "homology": Homology.by_alignment(embeddings)}
+
+
+def benchmark_table(name: str) -> pl.DataFrame:
+    """A table of a published benchmark. Every cell stays text, as FunCat's codes and Entrez ids must."""
+    return pl.read_csv(data_folder() / "benchmarks" / name, separator="\t", infer_schema=False)
+
+
+def with_proteins(links: pl.DataFrame, proteins: pl.Series) -> pl.DataFrame:
+    """The links, and one from each of these proteins to itself, which keeps it in the data without any."""
+    return pl.concat([links, pl.DataFrame(dict.fromkeys(links.columns, proteins.unique().sort()))])
+
+
+def label_matrix(labels: pl.DataFrame, proteins: Sequence[str], terms: Sequence[str]) -> np.ndarray:
+    """Whether each of these proteins has each of these terms."""
+    places = labels.select(
+        pl.col(column).cast(pl.Enum(names), strict=False).to_physical()
+        for column, names in (("protein", proteins), ("term", terms))
+    )
+    matrix = np.zeros((len(proteins), len(terms)), bool)
+    matrix[*places.drop_nulls().to_numpy().T] = True
+    return matrix
+
+
+def predicted_matrix(data: lnpc.Dataset, proteins: Sequence[str], terms: Sequence[str]) -> np.ndarray:
+    """`predict` for a benchmark's test proteins and terms, none of which may be left out.
+
+    A protein that lnpc could not be told of gets each term's frequency. A term without an example gets 0.
+    """
+    assert not set(proteins) & set(np.compress(data.annotated, data.proteins)), "a test label was given"
+    result = lnpc.predict(data, new_functions=False)  # further functions concern only annotated proteins
+    padded = np.pad(np.vstack([result.probabilities, data.base_rates], dtype=np.float32), ((0, 0), (0, 1)))
+    rows, columns = (
+        pl.Series(wanted).replace_strict(known, range(len(known)), default=-1)
+        for wanted, known in ((proteins, data.proteins), (terms, data.terms))
+    )
+    return padded[np.ix_(rows, columns)]
 
 
 def write_files(folder: Path, name: str, data: lnpc.Dataset) -> tuple[str | Path, ...]:
