@@ -15,7 +15,7 @@ def test_the_slurm_script_with_a_local_cluster_in_its_place(genomes, users_clust
     monkeypatch.chdir(genomes)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     Path("genomes.tsv").write_text("name\tnetwork\tannotations\tmethod\ng0\tg0.links\tg0.labels\tlnp\n")
-    with users_cluster(1) as local, pytest.raises(SystemExit, match="^0$"):
+    with users_cluster(1) as local, pytest.raises(SystemExit, match=r"^0$"):
         slurm = SimpleNamespace(scale=lambda jobs: None, scheduler_address=local.scheduler_address)
         jobqueue = SimpleNamespace(SLURMCluster=lambda **_: nullcontext(slurm))
         monkeypatch.setitem(sys.modules, "dask_jobqueue", jobqueue)

@@ -49,10 +49,10 @@ class Witness(NamedTuple):
     """The best evidence code of its annotation, or ""."""
     share: float
     """Of the weight of all the proteins that are like the explained one."""
-    likeness: str
+    similarity: str
 
     def in_words(self) -> str:
-        return f"{', '.join(filter(None, (self.protein, self.species, self.evidence)))}: {self.likeness}"
+        return f"{', '.join(filter(None, (self.protein, self.species, self.evidence)))}: {self.similarity}"
 
 
 class Evidence:

@@ -118,8 +118,8 @@ class References(Evidence):
             pairs[places[0]], rows[places], codes[places], weights[places], *measures, strict=True
         ):
             names = library.proteins[row], library.species_names[library.species[row]], library.codes[code]
-            likeness = hit_in_words(0, identity, coverage) if identity else "similar embedding"
-            found[pair].append(Witness(str(names[0]), str(names[1]), str(names[2]), float(share), likeness))
+            similarity = hit_in_words(0, identity, coverage) if identity else "similar embedding"
+            found[pair].append(Witness(str(names[0]), str(names[1]), str(names[2]), float(share), similarity))
         return found
 
     def arrays(self) -> dict[str, Any]:
