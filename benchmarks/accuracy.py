@@ -1,6 +1,7 @@
 """The ensemble's accuracy and calibration, with its peers on the same folds.
 
-Usage: python benchmarks/accuracy.py [funcat] [go] [lnpc_method] [logistic] [networks] [later] [further] [ablation]
+Usage: python benchmarks/accuracy.py [funcat] [go] [lnpc_method] [logistic] [networks] [later] [further]
+    [ablation]
 """
 
 import sys
