@@ -135,7 +135,9 @@ def _informative(sheet: Sheet, rows: pl.DataFrame, ontology: Ontology, options: 
     for aspect in sorted(set(options.aspect) - {*held, *"PFC"}):
         raise InputError(f"there is no aspect {aspect!r}; choose from {', '.join(held)}")
     wanted = np.flatnonzero(np.isin(ontology.aspects, options.aspect)).tolist()
-    return sheet.log.drop(rows, ~column.is_in(wanted), "annotations of other aspects, which serve only as evidence")
+    return sheet.log.drop(
+        rows, ~column.is_in(wanted), "annotations of other aspects, which serve only as evidence"
+    )
 
 
 def _of_usable_size(sheet: Sheet, labels: Sparse, eligible: Mask, annotated: Any, options: Options) -> Ints:

@@ -1,6 +1,6 @@
 """Other organisms' sequences and annotations, as evidence about this one's proteins."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from lnpc.io.assembly import Assembly
 
 LEAST_PROTEINS = 30  # annotated, in all the references; with fewer, nothing can be calibrated
+FOREIGN_SHARE = 0.8
 LEAST_CURATED = 50  # proteins; a reference with fewer is taken with its inferred labels
 
 
@@ -99,6 +100,7 @@ class ReferenceFiles:
             model=model,
         )
         possible = _possible(taxonomy, taxon, terms, ontology) if taxonomy else everything
+        possible = possible & ~_foreign_components(found, possible)
         return References(library, sequences, possible, species(taxon or "") in keys)
 
     def _taxonomy(self, terms: Sequence[str], taxa: set[str]) -> Taxonomy | None:
@@ -119,6 +121,18 @@ def _possible(taxonomy: Taxonomy, taxon: str | None, terms: Sequence[str], ontol
             f"Give its NCBI number with --taxon, or its group's: {GROUPS}"
         )
     return anywhere
+
+
+def _foreign_components(found: Mapping[str, Any], possible: Mask) -> Mask:
+    """The components that the references have almost only by way of impossible ones.
+
+    GO allows a bacterium a "membrane-bounded organelle", but nuclei and mitochondria say nothing of it.
+    """
+    labels, hierarchy = found["labels"], found["hierarchy"]
+    if hierarchy is None:
+        return np.zeros_like(possible)
+    through_impossible = hierarchy.with_ancestors(sparse.csr_array(labels * ~possible) > 0).sum(axis=0)
+    return (np.array(found["aspects"]) == "C") & (through_impossible >= FOREIGN_SHARE * labels.sum(axis=0))
 
 
 def _rows(organism: "Assembly", ontology: Ontology) -> tuple[pl.DataFrame, bool]:
