@@ -5,7 +5,7 @@ from scipy.special import expit
 
 from lnpc.linalg import sweep
 from lnpc.linalg.neighbours import gram_summary, strongest_entries
-from lnpc.linalg.perceptron import Perceptron
+from lnpc.linalg.perceptron import Batches, Perceptron
 from lnpc.linalg.products import multiply, new_block
 
 
@@ -46,7 +46,8 @@ def test_perceptron_learns_an_interaction_of_cell_row_and_column():
     truth = 2 * cells[:, 0] * np.sign(rows.T) + columns
     features = np.stack(np.broadcast_arrays(cells[:, 0], rows.T, columns), axis=2).reshape(-1, 3)
     targets = (random.random(truth.shape) < expit(truth - 1)).astype("f").ravel()
-    network = Perceptron(features, targets, np.full(len(targets), -1, "f"), 1e-5, 0)
+    examples = Batches(features, targets, np.full(len(targets), -1, "f"), np.zeros(len(targets), int))
+    network = Perceptron(examples, 1, 1e-5)
     output = new_block(600)
     network.add_to(output, np.arange(600), 1.0, cells, rows, columns)
     assert np.abs(expit(output) - expit(truth)).mean() < 0.03
