@@ -1,4 +1,4 @@
-"""Folders written in format 1 must always open. Never regenerate them: add a folder for a new format.
+"""Folders written in formats 1 and 2 must always open. Never regenerate them: add a folder for a new format.
 
 They hold synthetic data. Their reports are left out for size.
 """
@@ -49,3 +49,13 @@ def test_a_prediction_is_explained_from_the_stored_evidence(kept):
     (case,) = lnpc.explain(kept.folder, call["symbol"], call["term"]).terms
     assert case.basis == "model"
     assert case.probability == pytest.approx(call["probability"], abs=6e-5)
+
+
+def test_format_2_opens_with_every_kind_of_evidence():
+    run = open_run(Path(__file__).parent / "format-2/ensemble")
+    assert list(run.data.evidence) == ["network", "embedding", "homology", "domains", "other aspects"]
+    assert (run.data.labels.shape, run.data.links) == ((120, 6), run.record["counts"]["links"])
+    call = run.predictions.filter("called").row(0, named=True)
+    (case,) = lnpc.explain(run, call["protein"], call["term"]).terms
+    assert case.probability == pytest.approx(call["probability"], abs=6e-5)
+    assert case.evidence[0][0] == call["evidence"].split(", ")[0]
