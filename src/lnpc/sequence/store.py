@@ -52,7 +52,7 @@ def opened(name: str) -> Iterator[Store]:
     path = cache_folder() / "sequences" / f"{name}.sqlite"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, WAIT_SECONDS, check_same_thread=False)) as database:
+        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, check_same_thread=False)) as database:
             database.execute("PRAGMA page_size = 16384")  # smaller pages hold one embedding and a gap
             database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)")
             store = Store(database)
