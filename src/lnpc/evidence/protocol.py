@@ -257,3 +257,12 @@ def sample_of(training: Training, count: int) -> Ints:
         steps = np.linspace(0, len(some), min(len(some), count - len(chosen)), endpoint=False)
         chosen = np.append(chosen, some[steps.astype(int)])
     return chosen
+
+
+def centred_off_diagonal(similarities: Floats) -> Floats:
+    """In place: rows and columns centred, and no diagonal, since similarity to oneself predicts nothing."""
+    np.fill_diagonal(similarities, 0)
+    similarities -= similarities.mean(axis=0)
+    similarities -= similarities.mean(axis=1, keepdims=True)
+    np.fill_diagonal(similarities, 0)
+    return similarities

@@ -8,7 +8,7 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Sparse
 from lnpc.base.threads import blocks
 from lnpc.evidence.network.profiles import Profiles
-from lnpc.evidence.protocol import Training, sample_of, term_scales
+from lnpc.evidence.protocol import Training, centred_off_diagonal, sample_of, term_scales
 from lnpc.linalg.products import multiply
 
 SAMPLE = 3000  # proteins on which the networks are compared
@@ -44,11 +44,7 @@ def learn_weights(networks: Sequence[Profiles], training: Training) -> Floats:
 
 
 def _centred_gram(factor: Sparse) -> Floats:
-    """FFᵀ, centred and flattened, without its diagonal: similarity to oneself predicts nothing."""
+    """FFᵀ, centred and flattened."""
     factor = factor[:, np.unique(factor.indices)].astype(np.float32)
     gram = np.hstack([multiply(factor, factor[rows].T.toarray()) for rows in blocks(factor.shape[0])])
-    np.fill_diagonal(gram, 0)
-    gram -= gram.mean(axis=0)
-    gram -= gram.mean(axis=1, keepdims=True)
-    np.fill_diagonal(gram, 0)
-    return gram.ravel()
+    return centred_off_diagonal(gram).ravel()

@@ -6,7 +6,7 @@ import numpy as np
 
 from lnpc.base.arrays import Floats
 from lnpc.base.threads import blocks, in_parallel
-from lnpc.evidence.protocol import Fitted, Training, sample_of, term_scales
+from lnpc.evidence.protocol import Fitted, Training, centred_off_diagonal, sample_of, term_scales
 from lnpc.linalg.spectra import principal_axes
 from lnpc.linalg.sweep import sweep
 
@@ -56,9 +56,5 @@ def kernel_weights(kinds: Sequence[Fitted], training: Training) -> list[float]:
 
 def _agreement(kernel: Floats, shared: Floats) -> float:
     """In standard errors, how far similar proteins share more labels than others do."""
-    centred = kernel - np.diag(kernel.diagonal())
-    centred -= centred.mean(axis=0)
-    centred -= centred.mean(axis=1, keepdims=True)
-    centred *= shared
-    np.fill_diagonal(centred, 0)
+    centred = centred_off_diagonal(kernel.copy()) * shared
     return float(centred.sum() / (np.sqrt(2 * np.square(centred).sum()) or 1))
