@@ -12,7 +12,7 @@ from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints
 from lnpc.base.errors import InputError
 from lnpc.base.threads import require_polars
-from lnpc.calibration.quality import p_above_zero
+from lnpc.calibration.quality import SIGNIFICANT, p_above_zero
 from lnpc.core.dataset import GENE_LIST, Dataset
 from lnpc.core.folds import held_together
 from lnpc.evaluation.by_term import ranking_quality
@@ -28,7 +28,6 @@ from lnpc.workflows.enrichment import enrichment
 
 NULL = "degree"
 LEAST_TO_TEST = 5
-SIGNIFICANT = 0.01
 FIRST = 100  # the hidden genes that rank this high count as found
 PARTNERS_NAMED = 5
 

@@ -61,9 +61,8 @@ def _weights(data: Dataset, mixture: Mixture) -> Weights:
         return mixture.kept(alone)
     if data.pool and (union := data.pool.union_for(data.annotated)) is not None:
         size = 4 * len(union) * int(union.sum())
-        if size <= MOST_KERNEL_BYTES and 4 * size <= _room(
-            data
-        ):  # two copies, and the other aspects' answers
+        # There must be room for two copies, and for the other aspects' answers.
+        if size <= MOST_KERNEL_BYTES and 4 * size <= _room(data):
             return Weights(data.pool.take(lambda: Inverse.of(mixture.kernel, union)).among(data.annotated))
     return alone()
 
