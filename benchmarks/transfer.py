@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,7 @@ def load(target: Sequence[Any], references: Any, network: Any = None, aspect: st
     return lnpc.load(network, target[1], ontology(), sequences=target[0], **options)
 
 
+@cache
 def diamond_bits(queries: Sequence[str], targets: Sequence[str]) -> sparse.csr_array:
     with tempfile.TemporaryDirectory() as folder:
         for name, sequences in (("queries", queries), ("targets", targets)):
@@ -75,7 +77,7 @@ def compare(title: str, data: lnpc.Dataset) -> Iterator[list[str]]:
     """On the references' terms. The peer is DiamondScore, with the term's frequency where there is no hit."""
     references: Any = data.evidence["references"]
     library, result = references._library, lnpc.predict(data.hide(data.annotated))
-    bits = diamond_bits(references._sequences, library.sequences)
+    bits = diamond_bits(tuple(references._sequences), tuple(library.sequences))
     column_of, called, right = {term: column for column, term in enumerate(data.terms)}, 0, 0
     for aspect in data.annotated_in:
         labels = library.labels[:, own := library.columns(aspect)]
@@ -106,6 +108,11 @@ def network() -> Iterator[list[str]]:
     links = data_folder() / "prepared/yeast-string.network.tsv.gz"
     data = load(files("yeast"), [files("human"), files("ecoli")], links, "F,P")
     yield from compare("Yeast ← human, E. coli, with `yeast-string`", data)
+    order = np.random.default_rng(0).permutation(len(data.proteins))
+    others = data.without_evidence("network").evidence
+    about = {"evidence": others, "aspects": data.aspects, "hierarchy": data.hierarchy}
+    shuffled = lnpc.Dataset(data.adjacency[order][:, order], data.labels, data.proteins, data.terms, **about)
+    yield from compare("The same, shuffled", shuffled)
 
 
 def single() -> Iterator[list[str]]:

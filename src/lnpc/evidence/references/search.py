@@ -7,15 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
-from lnpc.base.threads import blocks, in_parallel
 from lnpc.evidence.protocol import NamedFeatures, enrichment
 from lnpc.evidence.references.library import Library
 from lnpc.evidence.vectors import SHARPNESS
+from lnpc.linalg.local import local_weights
 from lnpc.linalg.nearest import nearest
 from lnpc.linalg.products import multiply
 from lnpc.linalg.rows import reciprocal, scale_rows
 
-NEAREST = 96  # a kernel regression on these is as accurate as one on all, and its cost is linear
+NEAREST = 96
 PENALTY = 0.75
 VOTE_SHARPNESS = 12  # of the cosine, in the plain vote of the nearest
 PULL = 0.6  # of a query's embedding towards its homologues', which undoes some of the gap between species
@@ -134,19 +134,13 @@ def shares(matrix: Sparse) -> Sparse:
 def _nearest(queries: Floats, vectors: Floats, rows: Ints) -> tuple[Sparse, Sparse]:
     """Each query's cosines with its nearest among `rows`, and the weights of a kernel regression on them."""
     found, cosines = nearest(queries, vectors[rows], NEAREST)
-    count, found = found.shape[1], rows[found]
+    found = rows[found]
 
-    def solve(some: slice) -> Floats:
-        near = vectors[found[some]]
-        gram = _kernel(near @ near.mT) + PENALTY * np.eye(count, dtype=np.float32)
-        return np.linalg.solve(gram, _kernel(cosines[some, :, None]))
+    def among(sets: Ints) -> Floats:
+        return _kernel((near := vectors[sets]) @ near.mT)
 
-    weights = np.concatenate(in_parallel(solve, blocks(len(queries)), "Weighing the references"))
-    layout = found.ravel(), np.arange(len(queries) + 1) * count
-    shape = len(queries), len(vectors)
-    return sparse.csr_array((cosines.ravel(), *layout), shape), sparse.csr_array(
-        (weights.ravel(), *layout), shape, copy=True
-    )
+    weights = local_weights(found, _kernel(cosines), among, PENALTY, len(vectors))
+    return _with_values(weights, cosines.ravel()), weights
 
 
 def _kernel(cosines: Floats) -> Floats:

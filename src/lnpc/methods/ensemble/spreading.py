@@ -1,31 +1,30 @@
 """The paper's idea with soft labels: a protein probably does what its neighbours were found to do."""
 
-import numpy as np
-from scipy import sparse
+from functools import partial
 
-from lnpc.base.arrays import Floats, Sparse
+import numpy as np
+
+from lnpc.base.arrays import Floats, Mask, Sparse
 from lnpc.core.dataset import Dataset
 from lnpc.evidence.protocol import Evidence
+from lnpc.linalg.local import grams, local_weights
 from lnpc.linalg.neighbours import gram_summary
+from lnpc.linalg.picking import strongest
 from lnpc.linalg.products import multiply
-from lnpc.linalg.rows import scale_rows, unit_rows
+from lnpc.linalg.rows import unit_rows
 
-NEAREST = 64
-PRIOR_WEIGHT = 0.3  # of the mean, among the neighbours' squared similarities
-# The neighbours' say, and the part of it that a protein's own estimate gives up. The rest is new
-# information, since their errors are not its own. Chosen on E. coli's network.
-SAY, YIELDED = 0.7, 0.5
+NEAREST, PENALTY, SAY = 64, 1.0, 0.6  # chosen on the networks of E. coli and human
 TERMS_TRIED = 64
 
 
 class Spreading:
     """Each kind counts as far as it predicts the transferred probabilities, so a shuffled one does not."""
 
-    def __init__(self, data: Dataset, chances: Floats) -> None:
+    def __init__(self, data: Dataset, chances: Floats, voters: Mask) -> None:
         from scipy.optimize import nnls
 
         kinds = {
-            name: _votes(kind) for name, kind in data.evidence.items() if kind.spreads and kind.in_kernel
+            name: _weights(kind, voters) for name, kind in data.evidence.items() if kind.spreads and kind.in_kernel
         }
         means = chances.mean(axis=0)
         tried = np.argsort(means)[:: len(means) // TERMS_TRIED + 1]
@@ -36,17 +35,23 @@ class Spreading:
         self._votes = {
             name: kinds[name] * float(slope) for name, slope in zip(kinds, slopes, strict=True) if slope
         }
+        # What a protein's own estimate foretells of its neighbours' is no news, and must not count twice.
+        reach = sum((votes.sum(axis=1) for votes in self._votes.values()), np.zeros(len(voters), np.float32))
+        own, added = (reach[:, None] * centred).ravel(), sum(map(np.multiply, slopes, columns))
+        self._echo = reach[:, None] * np.float32(np.sum(own * added) / (own @ own or 1))
 
     def __call__(self, chances: Floats, soft_labels: Floats) -> tuple[Floats, dict[str, Floats]]:
         """A block of probabilities, spread; and what each kind added. No protein's own label reaches it."""
         means = chances.mean(axis=0)
         added = {name: multiply(votes, soft_labels - means) for name, votes in self._votes.items()}
-        yielded = sum(YIELDED * votes.sum(axis=1)[:, None] for votes in self._votes.values())
-        spread = chances - yielded * (chances - means) + sum(added.values())
+        spread = chances + sum(added.values()) - self._echo * (chances - means)
         return spread.clip(chances / 2, (1 + chances) / 2), added
 
 
-def _votes(kind: Evidence) -> Sparse:
-    weights = gram_summary(unit_rows(kind.factor), NEAREST)[0].power(2)
-    weights -= sparse.diags_array(weights.diagonal(), format="csr")
-    return scale_rows(weights, 1 / (weights.sum(axis=1) + PRIOR_WEIGHT))
+def _weights(kind: Evidence, voters: Mask) -> Sparse:
+    factor = unit_rows(kind.factor)
+    nearest, similarities = strongest(gram_summary(factor, NEAREST)[0], NEAREST)
+    nearest = nearest.clip(0)
+    weights = local_weights(nearest, similarities * voters[nearest], partial(grams, factor), PENALTY, kind.size)
+    weights.eliminate_zeros()
+    return weights

@@ -78,7 +78,7 @@ def transfer(data: Dataset) -> Transfer:
         scores[:, terms] = expit(transferred(terms).clip(-SURE, SURE))
 
     in_parallel(estimate, blocks(len(data.terms)), "Transferring functions")
-    spreading, annotated = Spreading(data, scores), data.annotated[:, None]
+    spreading, annotated = Spreading(data, scores, kind.covered | data.annotated), data.annotated[:, None]
 
     def spread(terms: slice) -> dict[str, Sparse]:
         own, labels = scores[:, terms].copy(), data.label_block(terms)
