@@ -122,9 +122,17 @@ def test_accuracy_on_real_yeast(real_data):
 
 
 @pytest.mark.parametrize("share", [0, 0.3])
-def test_an_aspects_weights_follow_from_those_of_all_aspects(share):
+def test_an_aspects_weights_follow_from_those_of_another(share):
     data = lnpc.example(900, 8, mean_degree=4)
-    fewer = data.annotated & (np.random.default_rng(0).random(900) >= share)
+    masks = list(data.annotated & (np.random.default_rng(0).random((3, 900)) >= share))
     kernel = Mixture(data).kernel
-    shared, own = Weights(Inverse.of(kernel, data.annotated).among(fewer)), Weights(Inverse.of(kernel, fewer))
-    np.testing.assert_allclose(shared.of(slice(None)), own.of(slice(None)), atol=1e-4)
+    inverse = Inverse(kernel, masks)
+
+    def dense(weights):
+        matrix = np.zeros((900, 900))
+        matrix[:, weights.sources] = weights.of(slice(None))
+        return matrix
+
+    for mask in masks:
+        alone = Weights(Inverse(kernel, [mask]), mask)
+        np.testing.assert_allclose(dense(Weights(inverse, mask)), dense(alone), atol=1e-4)

@@ -27,3 +27,8 @@ def unpacked(name: str, arrays: Mapping[str, Any], columns: int | None = None) -
     matrix = sparse.csr_array((values, indices, indptr), shape=(len(indptr) - 1, width))
     matrix.check_format()  # compiled code trusts the indices
     return matrix
+
+
+def cells_of(mask: Mask) -> tuple[Ints, Ints]:
+    """`np.nonzero` for a matrix, several times quicker."""
+    return np.divmod(np.flatnonzero(mask), mask.shape[1])

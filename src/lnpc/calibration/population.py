@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from lnpc.base.arrays import Floats, Mask
+from lnpc.base.arrays import Floats, Mask, cells_of
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset, Part
 from lnpc.methods.scoring import as_slice
 
 LEAST_CURATED = 50  # proteins with a label that was not inferred; with fewer, nothing can be measured on them
 FITTED_FROM = 0.03  # lower probabilities decide no call, and would swamp a fit
+FITTED_PROTEINS = 1500  # ample for three coefficients
 ROWS_AT_ONCE = 256
 
 
@@ -77,11 +78,11 @@ def without_inference(held_out: Floats, part: Part) -> Shift:
     data, rows = part.data, np.flatnonzero(curated_proteins(part.data))
     if not data.inferred.nnz or len(rows) < LEAST_CURATED:
         return Shift()
-    curated = data.labels - data.inferred
+    curated, rows = data.labels - data.inferred, rows[:: len(rows) // FITTED_PROTEINS + 1]
 
     def likely_pairs(some: slice) -> Floats:
         block = held_out[rows[some]][:, as_slice(part.columns)]
-        pairs = np.nonzero(block >= FITTED_FROM)
+        pairs = cells_of(block >= FITTED_FROM)
         return np.stack([block[pairs], data.priors[pairs[1]], curated[rows[some]].toarray()[pairs]])
 
     return Shift.fit(*np.hstack(in_parallel(likely_pairs, blocks(len(rows), ROWS_AT_ONCE), "Calibrating")))

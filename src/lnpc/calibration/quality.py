@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr
 
-from lnpc.base.arrays import Floats, Ints, Mask
+from lnpc.base.arrays import Floats, Ints, Mask, cells_of
 from lnpc.base.threads import blocks
 from lnpc.core.dataset import Dataset, Part
 from lnpc.core.folds import DEGREE_FLOORS, degree_classes, held_together
@@ -81,7 +81,7 @@ def precision_of(
     """The mean probability of the calls for some proteins of each part, each times its protein's ratio."""
     total, count = 0.0, 0
     for part, chosen in cohorts:
-        rows, terms = np.nonzero(calls[:, as_slice(part.columns)] & chosen[:, None])
+        rows, terms = cells_of(calls[:, as_slice(part.columns)] & chosen[:, None])
         total += float(np.minimum(probabilities[rows, part.columns[terms]] * ratios[rows], 1).sum())
         count += len(rows)
     return total / count if count else None

@@ -1,6 +1,8 @@
 """The `lnpc` command: choose a subcommand, run it, and turn its errors into one message."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +29,9 @@ LIBRARY_BYTES = 900_000_000  # the address space that NumPy, SciPy, Numba and Po
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    # The libraries bring a million lasting objects. Searching them for garbage takes a third of a second.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser(words[0] if words else None).parse_args(words)
     try:

@@ -41,6 +41,11 @@ class Part(NamedTuple):
     """The terms had no annotated negative, so every other protein stands in as one."""
 
 
+def in_fitting_order(parts: Iterable[Part]) -> list[Part]:
+    """Smallest first: the work that they share is least if each mostly adds proteins to the one before."""
+    return sorted(parts, key=lambda part: part.data.annotated.sum())
+
+
 class Dataset:
     """n proteins, the evidence about them, and their labels for K terms, in the order given.
 

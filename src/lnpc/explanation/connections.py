@@ -32,10 +32,12 @@ class Connections(NamedTuple):
 def partner_counts(data: Dataset, rows: Ints, terms: Ints) -> tuple[Ints, Ints]:
     """For each protein and term: its partners that have the term, and those annotated in that aspect."""
     linked, with_term = data.adjacency.astype(bool).astype(np.int32), np.zeros(len(rows), np.int32)
-    for some in blocks(len(data.terms), TERMS_AT_ONCE):
-        own = np.flatnonzero((terms >= some.start) & (terms < some.stop))
-        if len(own):
+
+    def count(some: slice) -> None:
+        if len(own := np.flatnonzero((terms >= some.start) & (terms < some.stop))):
             with_term[own] = (data.members[some] @ linked).toarray()[terms[own] - some.start, rows[own]]
+
+    in_parallel(count, blocks(len(data.terms), TERMS_AT_ONCE), "Counting partners")
     aspects, aspect_of = np.unique(data.aspects, return_inverse=True)
     annotated = np.stack([linked @ data.annotated_in[aspect] for aspect in aspects])
     return with_term, annotated[aspect_of[terms], rows]

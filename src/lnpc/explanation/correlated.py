@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Floats, Ints, Sparse
+from lnpc.base.arrays import Floats, Ints, Sparse, cells_of
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
 from lnpc.linalg.picking import NONE, entries, first_marked, strongest
@@ -34,7 +34,7 @@ def held_functions(probabilities: Floats, rows: Ints) -> Sparse:
     pieces = []
     for some in np.array_split(rows, len(rows) // 1024 + 1):
         block = probabilities[some]
-        cells = np.divmod(np.flatnonzero(block >= CONFIDENT), block.shape[1])
+        cells = cells_of(block >= CONFIDENT)
         pieces.append(sparse.csr_array((block[cells], cells), shape=block.shape))
     return sparse.vstack(pieces, format="csr")
 

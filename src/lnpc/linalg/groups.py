@@ -55,21 +55,24 @@ class Regression:
     ) -> None:
         gram = (features.T @ features).astype(np.float64)
         gram += max(penalty, 0.01 * gram.trace() / len(gram), 1.0) * np.eye(len(gram))
-        self._features, self._applied_to, self._rows = features, applied_to, rows
-        self._projector = features @ np.linalg.inv(gram).astype(np.float32)
+        self._rows, self._projector = rows, features @ np.linalg.inv(gram).astype(np.float32)
 
         def own_share(members: Ints) -> Floats:
             columns = self._projector[members].mT
             return applied_to[rows[members]] @ columns @ residual_inverse(features[members] @ columns)
 
-        self._own_share = block_diagonal(groups[rows], own_share)
+        # Each row gives back a share of its group's residuals, which are the targets less the fit.
+        shares = block_diagonal(groups[rows], own_share).tocoo()
+        self._shares = sparse.csr_array(
+            (shares.data, (rows[shares.row], shares.col)), (len(applied_to), len(rows))
+        )
+        self._applied_to = applied_to + self._shares @ features
 
     def __call__(self, targets: Floats) -> Floats:
         """The estimates for a block of centred targets, which has a row for every row of `applied_to`."""
         targets = targets[self._rows]
-        coefficients = self._projector.T @ targets
-        estimates = self._applied_to @ coefficients
-        estimates[self._rows] -= self._own_share @ (targets - self._features @ coefficients)
+        estimates = self._applied_to @ (self._projector.T @ targets)
+        estimates -= self._shares @ targets
         return estimates
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from lnpc.base.arrays import Floats, Ints
 from lnpc.base.threads import blocks, in_parallel, serial_blas
 from lnpc.core import capacity
-from lnpc.core.dataset import Dataset
+from lnpc.core.dataset import Dataset, in_fitting_order
 from lnpc.methods import DEFAULT_METHOD, Method, Model, method_for
 
 
@@ -32,7 +32,7 @@ def score(data: Dataset, method: str | Method = DEFAULT_METHOD, *, seed: int = 0
     capacity.require_room(data)
     scores = np.empty(data.labels.shape, np.float32)
     with serial_blas():
-        for part in data.parts():
+        for part in in_fitting_order(data.parts()):
             write_scores(fit(part.data, seed), part.columns, scores)
     return scores
 

@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-from lnpc.organisms.cache import cached
-
 _GO = "https://raw.githubusercontent.com/geneontology/go-ontology/master/src"
 TAXON_FILES = {  # where each is published, and how it opens
     "only_in_taxon.tsv": ("taxon_constraints", "defined_class"),
@@ -15,10 +13,14 @@ TAXON_FILES = {  # where each is published, and how it opens
 
 
 def fetch_taxon_files() -> list[Path]:
+    from lnpc.organisms.cache import cached  # every run reads this module, and few need HTTP
+
     return [cached(f"{_GO}/{folder}/{name}", opening)[0] for name, (folder, opening) in TAXON_FILES.items()]
 
 
 def fetch_lineage(taxon: str) -> list[str]:
     """The numbers of the groups that hold an NCBI taxon, from UniProt."""
+    from lnpc.organisms.cache import cached
+
     path, _ = cached(f"https://rest.uniprot.org/taxonomy/{taxon}.json", r"\{")
     return [str(group["taxonId"]) for group in json.loads(path.read_bytes()).get("lineage", [])]

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Floats, Ints, Sparse, unpacked
+from lnpc.base.arrays import Floats, Ints, Sparse, cells_of, unpacked
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset, Part
 from lnpc.linalg.picking import strongest
@@ -37,11 +37,11 @@ def stored_evidence(prediction: Prediction) -> dict[str, Any]:
     return {
         f"{part.columns[0]}.{name}": array
         for part, model in prediction.models
-        for name, array in _arrays_of(model).items()
+        for name, array in _arrays_of(model, part.data).items()
     }
 
 
-def _arrays_of(model: Model) -> dict[str, Any]:
+def _arrays_of(model: Model, data: Dataset) -> dict[str, Any]:
     from lnpc.methods.ensemble.model import Ensemble
     from lnpc.methods.ensemble.transfer import Transfer
     from lnpc.methods.lnp import Partition
@@ -52,6 +52,8 @@ def _arrays_of(model: Model) -> dict[str, Any]:
         system = model.system
         arrays = {"diagonal": system.diagonal, "factor": system.factor.toarray(), "signs": system.signs}
         return {f"laplacian.{name}": array for name, array in arrays.items()}
+    if weights := getattr(model, "evidence_weights", None):
+        return {"context.evidence_weights": np.array([weights.get(name, 0) for name in data.evidence])}
     return {}
 
 
@@ -133,7 +135,7 @@ class Influence:
         influences = self.solved(rows) * self.data.annotated
         place = -min(INFLUENTIAL + 1, influences.shape[1])  # one more, for the protein itself
         least = np.maximum(np.partition(influences, place)[:, [place]], np.finfo(np.float32).tiny)
-        cells = np.divmod(np.flatnonzero(influences >= least), influences.shape[1])
+        cells = cells_of(influences >= least)
         return sparse.csr_array((influences[cells], cells), shape=influences.shape)
 
     @cached_property

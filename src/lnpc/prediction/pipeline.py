@@ -1,6 +1,6 @@
 """`predict`: the one way from any method's scores to a `Prediction`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.special import expit
@@ -17,7 +17,7 @@ from lnpc.calibration.heldout import SelfCalibrated, hold_out
 from lnpc.calibration.population import rests_on_inference, shift_to_unstudied, without_inference
 from lnpc.calibration.quality import HeldOutQuality, assess, beats_chance, precision_of
 from lnpc.core import capacity
-from lnpc.core.dataset import FEWEST_ANNOTATED, Dataset, Part
+from lnpc.core.dataset import FEWEST_ANNOTATED, Dataset, Part, in_fitting_order
 from lnpc.methods import DEFAULT_METHOD, Method, Model, method_for
 from lnpc.methods.scoring import as_slice, write_scores
 from lnpc.prediction.result import Prediction
@@ -94,6 +94,7 @@ def predict_with_scores(
     has_evidence = {aspect: np.zeros(len(data.proteins), bool) for aspect in data.annotated_in}
     for part, reached in zip(work.parts, work.reached, strict=True):
         has_evidence[part.aspect] |= reached
+    first_alone = {name: number == 0 for number, name in enumerate(data.evidence)}
     return Prediction(
         data=data,
         method=method if isinstance(method, str) else getattr(method, "__name__", "custom"),
@@ -107,8 +108,8 @@ def predict_with_scores(
         further_precision=precisions[1],
         at_chance=tuple(dict.fromkeys(part.aspect for part in work.at_chance)),
         quality=quality,
-        network_weights=_learned("network_weights", data.networks, work.models),
-        evidence_weights=_learned("evidence_weights", data.evidence, work.models),
+        network_weights=_learned("network_weights", dict.fromkeys(data.networks, 1), work.models),
+        evidence_weights=_learned("evidence_weights", first_alone, work.models),
         models=work.models,
     )
 
@@ -128,10 +129,11 @@ class _Work:
             np.zeros(data.labels.shape, np.float32),
             np.zeros(data.labels.shape, bool),
         )
-        self.models = tuple(
-            (part, _estimate(fit, part, boundary, seed, self.probabilities, self.calls, scores))
-            for part in self.parts
-        )
+        fitted = {
+            part.columns[0]: _estimate(fit, part, boundary, seed, self.probabilities, self.calls, scores)
+            for part in in_fitting_order(self.parts)
+        }
+        self.models = tuple((part, fitted[part.columns[0]]) for part in self.parts)
         self.unlabelled = [
             number
             for number, part in enumerate(self.parts)
@@ -239,11 +241,13 @@ def _estimate(
     return model
 
 
-def _learned(attribute: str, names: Iterable[str], models: Sequence[tuple[Part, Model]]) -> dict[str, float]:
-    """Shares that the models learned, averaged over their terms; equal for methods that learn none."""
-    totals = dict.fromkeys(names, 0.0)
+def _learned(
+    attribute: str, default: Mapping[str, float], models: Sequence[tuple[Part, Model]]
+) -> dict[str, float]:
+    """Shares that the models learned, averaged over their terms; the default for those that state none."""
+    totals = dict.fromkeys(default, 0.0)
     for part, model in models:
-        weights = getattr(model, attribute, None) or dict.fromkeys(totals, 1)
+        weights = getattr(model, attribute, None) or default
         for name, weight in weights.items():
             totals[name] = totals.get(name, 0) + len(part.columns) * weight / (sum(weights.values()) or 1)
     return {name: total / (sum(totals.values()) or 1) for name, total in totals.items()}

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lnpc.base.arrays import Floats, Ints, Mask, Sparse
+from lnpc.base.arrays import Floats, Ints, Mask, Sparse, cells_of
 from lnpc.base.errors import InputError
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.calibration.consistency import raise_ancestors
@@ -15,7 +15,7 @@ from lnpc.prediction.answers import Answers, only_thin_evidence
 from lnpc.prediction.influence import stored_evidence
 from lnpc.prediction.result import ORDERS, Prediction
 
-CELLS_PER_BLOCK = 2**20
+CELLS_PER_BLOCK, GROUP = 2**20, 16
 # Factors that set terms apart, and keep the order within each group.
 SPECIFIC_CALL, REDUNDANT, TOO_BROAD = 1e10, 1e-10, 1e-20
 
@@ -54,7 +54,7 @@ def answers_of(prediction: Prediction, rows: Ints, columns: Ints, ranks: Ints, c
 
 def _sparse(mask: Any) -> Sparse:
     """Several times quicker than SciPy's own conversion."""
-    cells = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    cells = cells_of(mask)
     return sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=mask.shape)
 
 
@@ -82,9 +82,12 @@ def _information(data: Dataset, hierarchy: Hierarchy) -> Floats:
 
 def _best(worth: Floats, top: int, kept: Mask) -> Ints:
     """The row, column and rank of each row's `top` largest entries, and of those that must be `kept`."""
-    place = -min(max(top, 1), worth.shape[1])
-    least = np.maximum(np.partition(worth, place)[:, [place]], np.finfo(np.float32).smallest_subnormal)
-    rows, columns = np.divmod(np.flatnonzero((worth >= least) | kept), worth.shape[1])
+    # The largest of some groups' maxima bound the row's largest from below, and are far quicker to find.
+    step = max(1, min(GROUP, worth.shape[1] // (GROUP * max(top, 1))))
+    peaks = worth[:, : worth.shape[1] // step * step].reshape(len(worth), step, -1).max(axis=1)
+    place = -min(max(top, 1), peaks.shape[1])
+    least = np.maximum(np.partition(peaks, place)[:, [place]], np.finfo(np.float32).smallest_subnormal)
+    rows, columns = cells_of((worth >= least) | kept)
     by_worth = np.lexsort((-worth[rows, columns], rows))
     rows, columns = rows[by_worth], columns[by_worth]
     ranks = np.arange(1, len(rows) + 1) - np.searchsorted(rows, rows)

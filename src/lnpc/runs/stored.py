@@ -15,7 +15,7 @@ from scipy import sparse
 
 from lnpc.base.arrays import Floats, Mask, Sparse, packed, unpacked
 from lnpc.base.errors import InputError
-from lnpc.base.threads import blocks
+from lnpc.base.threads import blocks, in_parallel
 from lnpc.calibration.quality import HeldOutQuality
 from lnpc.core.dataset import PAIRS, Dataset
 from lnpc.core.hierarchy import Hierarchy
@@ -68,14 +68,17 @@ def store(folder: Path, prediction: Prediction, table: pl.DataFrame, evidence: M
         UNMATCHED: unmatched_table(data),
         SYNONYMS: data.synonyms,
         LINK_SOURCES: data.link_sources,
-        PROBABILITIES: _in_steps(prediction.probabilities),
     }
-    for name, frame in tables.items():
+    archives = {EVIDENCE: evidence, MATRICES: _matrices(prediction), QUALITY: vars(prediction.quality)}
+
+    def write(name: str) -> None:
+        if name in archives:
+            return save_arrays(folder / name, archives[name])
+        frame = _in_steps(prediction.probabilities) if name == PROBABILITIES else tables[name]
         with (folder / name).open("wb") as file:
             frame.write_parquet(file, compression_level=1, statistics=False, row_group_size=1 << 19)
-    save_arrays(folder / MATRICES, _matrices(prediction))
-    save_arrays(folder / QUALITY, vars(prediction.quality))
-    save_arrays(folder / EVIDENCE, evidence)
+
+    in_parallel(write, [PROBABILITIES, *archives, *tables], "Storing the run")
 
 
 def open_run(path: str | os.PathLike[str]) -> Run:

@@ -31,9 +31,9 @@ def summarize(data: Dataset, run: Run) -> list[str]:
 
 def weight_lines(record: Mapping[str, Any]) -> Iterator[str]:
     further = record["further_evidence"]
-    kernel = {name: weight for name, weight in record["evidence_weights"].items() if name not in further}
+    kernel = {name: weight for name, weight in record["evidence_weights"].items() if weight}
     for title, weights in (("Evidence", kernel), ("Network", record["network_weights"])):
-        if len(weights) > 1 and any(weights.values()):
+        if len(weights) > 1:
             yield f"{title} weights: {', '.join(f'{name} {weight:.0%}' for name, weight in weights.items())}."
     if further:
         yield f"Further evidence, weighed for each answer: {', '.join(further)}."

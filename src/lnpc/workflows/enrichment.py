@@ -16,17 +16,18 @@ def enrichment(data: Dataset, rows: Ints) -> pl.DataFrame:
 
     The background is the proteins annotated in the term's aspect: the others could not have had it.
     """
-    from scipy.stats import false_discovery_control, hypergeom
-
     overlap = np.diff(data.members[:, rows].indptr)
     in_aspect = {aspect: annotated[rows].sum() for aspect, annotated in data.annotated_in.items()}
     listed = np.array([in_aspect[aspect] for aspect in data.aspects], int)
     sizes, background, aspects = data.term_sizes, data.annotated_counts, np.array(data.aspects)
     p_values, fdr, found = np.ones(len(sizes)), np.ones(len(sizes)), np.flatnonzero(overlap)
-    p_values[found] = hypergeom.sf(overlap[found] - 1, background[found], sizes[found], listed[found])
-    for aspect in data.annotated_in:
-        tested = (aspects == aspect) & (sizes > 0)
-        fdr[tested] = false_discovery_control(p_values[tested].clip(0, 1))
+    if len(found):
+        from scipy.stats import false_discovery_control, hypergeom  # slow to import
+
+        p_values[found] = hypergeom.sf(overlap[found] - 1, background[found], sizes[found], listed[found])
+        for aspect in data.annotated_in:
+            tested = (aspects == aspect) & (sizes > 0)
+            fdr[tested] = false_discovery_control(p_values[tested].clip(0, 1))
     depths = np.zeros_like(sizes) if data.hierarchy is None else np.diff(data.hierarchy.ancestors.indptr)
     found = found[np.lexsort((-depths[found], sizes[found], p_values[found]))]
     groups = _folded(data, rows, found)

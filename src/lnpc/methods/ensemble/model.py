@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
-from lnpc.base.arrays import Floats, Mask, Sparse
+from lnpc.base.arrays import Floats, Mask, Sparse, cells_of
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.core.dataset import Dataset
 from lnpc.core.thinning import Block, Thinned
@@ -31,7 +31,7 @@ class Ensemble:
     data: Dataset
     held_out_log_odds: Floats
     annotated_log_odds: Floats | None = None
-    """The annotated rows again, from all the combiner's networks and all the evidence."""
+    """The annotated rows again, with all the evidence that each has."""
     mixture: Mixture | None = None
     strongest: Sparse | None = None
     optional_shares: Mapping[str, Sparse] = field(default_factory=dict)
@@ -85,10 +85,10 @@ def fit(
     def combine(terms: slice) -> list[Sparse]:
         found = sources.of(terms)
         inputs = found.inputs()
-        log_odds = combiner.log_odds(inputs, held_out=False) if combiner else inputs.log_odds
+        log_odds = combiner.log_odds(inputs, held_out=True) if combiner else inputs.log_odds
         shares = [_share(combiner, found, name, log_odds, data.priors[terms]) for name in mixture.optional]
         annotated[:, terms] = log_odds[rows]
-        if combiner:
+        if combiner and mixture.optional:
             log_odds[rows] = combiner.log_odds(found.inputs(sources.as_predicted), held_out=True)[rows]
         prior = logit(data.priors[terms])
         log_odds[scarce] = prior + trust[scarce, None] * (log_odds[scarce] - prior)
@@ -117,13 +117,12 @@ def _within_experience(mixture: Mixture, annotated: Mask) -> Floats:
 def _share(combiner: Combiner | None, found: Found, name: str, log_odds: Floats, rates: Floats) -> Sparse:
     """How much of each likely pair's lead over the base rate goes when a kind is left out."""
     lead = log_odds - logit(rates)
-    pairs = np.nonzero(
-        (log_odds > logit(LIKELY)) & (lead > 0) & (found.kinds[name].of_proteins["covered"] > 0)[:, None]
-    )
+    covered = found.kinds[name].of_proteins["covered"][:, None] > 0
+    pairs = cells_of((log_odds > np.maximum(logit(rates), np.float32(logit(LIKELY)))) & covered)
     if combiner is None or not len(pairs[0]):
         return sparse.csr_array(lead.shape, dtype=np.float32)
     without = found.inputs({name: np.zeros(len(lead), bool)}).at(*pairs)
-    gains = log_odds[pairs] - found.log_odds[pairs] - combiner.corrections(without)
+    gains = log_odds[pairs] - without[:, 0] - combiner.corrections(pairs[0], without)
     shares = sparse.csr_array((np.clip(gains / lead[pairs], 0, 1).round(2), pairs), lead.shape)
     shares.eliminate_zeros()
     return shares

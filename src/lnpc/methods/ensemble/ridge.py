@@ -16,7 +16,7 @@ from lnpc.core import capacity
 from lnpc.core.dataset import Dataset
 from lnpc.core.folds import INNER_FOLDS, inner_folds
 from lnpc.linalg.cg import System, solve
-from lnpc.linalg.groups import block_diagonal, in_company, residual_inverse
+from lnpc.linalg.groups import in_company, residual_inverse
 from lnpc.linalg.products import multiply
 from lnpc.methods.ensemble.mixture import Mixture
 from lnpc.methods.ensemble.weights import Inverse, Summary, Weights, stacked, summarise
@@ -53,24 +53,23 @@ def _weights(data: Dataset, mixture: Mixture) -> Weights:
     """Where the kernel does not depend on the labels, one inversion serves several fits."""
 
     def alone() -> Weights:
-        return Weights(Inverse.of(mixture.kernel, data.annotated))
+        return Weights(Inverse(mixture.kernel, [data.annotated]), data.annotated)
 
     if not mixture.is_fixed:
         return alone()
     if data.annotated.all() and len(data.proteins) <= MOST_KEPT_PROTEINS:  # every gene list's background
         return mixture.kept(alone)
-    if data.pool and (union := data.pool.union_for(data.annotated)) is not None:
-        size = 4 * len(union) * int(union.sum())
-        # There must be room for two copies, and for the other aspects' answers.
-        if size <= MOST_KERNEL_BYTES and 4 * size <= _room(data):
-            return Weights(data.pool.take(lambda: Inverse.of(mixture.kernel, union)).among(data.annotated))
+    if data.pool and (masks := data.pool.shared_with(data.annotated)):
+        size = 4 * len(data.proteins) * int(np.any(masks, axis=0).sum())
+        if size <= MOST_KERNEL_BYTES and 2 * size <= _room(data):  # beside the other aspects' answers
+            return Weights(data.pool.take(lambda: Inverse(mixture.kernel, masks)), data.annotated)
     return alone()
 
 
 def exact_ridge(data: Dataset, mixture: Mixture) -> Ridge:
     """The whole kernel, inverted once for all terms."""
     weights = _weights(data, mixture)
-    groups, sources = mixture.training.groups, np.flatnonzero(data.annotated)
+    groups, sources = mixture.training.groups, weights.sources
     members, rates = data.members[:, sources], data.priors
     scores, summary = np.empty(data.labels.shape, np.float32), weights.summary
 
@@ -79,30 +78,25 @@ def exact_ridge(data: Dataset, mixture: Mixture) -> Ridge:
 
     in_parallel(lambda rows: estimate(rows, weights.of(rows)), blocks(len(scores)), "Estimating")
     if len(company := np.flatnonzero(in_company(groups))):
-        # The weights of a fit without a whole group follow from those without each of its members.
-        places = weights.row_of[company]
-        inverses = block_diagonal(
-            groups[company],
-            lambda some: residual_inverse(weights.matrix[places[some][:, :, None], places[some][:, None]]),
-        )
-        spread = sparse.csr_array(
-            (inverses.data, places[inverses.indices], inverses.indptr), (len(company), len(weights.matrix))
-        )
+        company = company[np.argsort(groups[company], kind="stable")]
+        starts = np.flatnonzero(np.diff(groups[company], prepend=-1))
+        cuts = starts[np.unique(starts // BLOCK, return_index=True)[1]][1:]
 
-        def estimate_again(some: slice) -> Summary:
-            own = spread[some] @ weights.matrix
-            own[groups[company[some], None] == groups[sources]] = 0
-            estimate(company[some], own)
+        def estimate_again(rows: Ints) -> Summary:
+            # The weights of a fit without a whole group follow from those without each of its members.
+            own = weights.of(rows)
+            hat = own[:, weights.row_of[rows]] * (groups[rows, None] == groups[rows])
+            own = residual_inverse(hat).astype(np.float32) @ own
+            own[groups[rows, None] == groups[sources]] = 0
+            estimate(rows, own)
             return summarise(own)
 
-        pieces = in_parallel(estimate_again, blocks(len(company)), "Holding out look-alikes")
+        pieces = in_parallel(estimate_again, np.split(company, cuts), "Holding out look-alikes")
         row_of = np.arange(len(scores))
         row_of[company] = len(scores) + np.arange(len(company))
         summary = stacked([summary, *pieces], row_of)
     best = summary.strongest
-    strongest = sparse.csr_array(
-        (best.data, sources[best.indices].astype(np.int32), best.indptr), (len(scores),) * 2
-    )
+    strongest = sparse.csr_array((best.data, sources[best.indices], best.indptr), (len(scores),) * 2)
     return Ridge(
         scores, {"total weight": summary.totals, "variance": np.log(summary.squares + 1e-4)}, strongest
     )

@@ -17,6 +17,7 @@ from lnpc.methods.ensemble.ridge import Ridge
 from lnpc.methods.ensemble.transfer import Transferred
 
 KEPT_IN_TRAINING = 0.3, 0.7  # the range of the share of examples that keep an optional kind
+LEAD = "lead"  # the feature by which an optional kind moves the first estimate
 
 
 class Found(NamedTuple):
@@ -29,7 +30,8 @@ class Found(NamedTuple):
         kinds = dict(self.kinds)
         for name, mask in (kept or {}).items():
             kinds[name] = masked(kinds[name], mask)
-        return Inputs(self.log_odds, [*self.others, *kinds.values()])
+        leads = (own.of_pairs[LEAD] for own in kinds.values() if LEAD in own.of_pairs)
+        return Inputs(sum(leads, self.log_odds), [*self.others, *kinds.values()])
 
 
 class Sources:
@@ -69,6 +71,10 @@ class Sources:
         if not self._votes:
             kinds = {name: NamedFeatures(of_proteins=own.of_proteins) for name, own in kinds.items()}
         log_odds = as_log_odds(estimate, rates)
+        for own in (kinds[name] for name in self._mixture.optional if "estimate" in kinds[name].of_pairs):
+            # A short gene list could not teach the combiner to use this kind, so it counts from the start.
+            lead = as_log_odds(estimate + own.of_pairs["estimate"], rates) - log_odds
+            own.of_pairs = {**own.of_pairs, LEAD: lead}
         for name, transferred in self._transferred.items():
             log_odds, features = transferred.joined_to(log_odds, terms)
             kinds[name] = masked(features, self._data.evidence[name].covered)

@@ -24,7 +24,9 @@ class Spreading:
         from scipy.optimize import nnls
 
         kinds = {
-            name: _weights(kind, voters) for name, kind in data.evidence.items() if kind.spreads and kind.in_kernel
+            name: _weights(kind, voters)
+            for name, kind in data.evidence.items()
+            if kind.spreads and kind.in_kernel
         }
         means = chances.mean(axis=0)
         tried = np.argsort(means)[:: len(means) // TERMS_TRIED + 1]
@@ -52,6 +54,8 @@ def _weights(kind: Evidence, voters: Mask) -> Sparse:
     factor = unit_rows(kind.factor)
     nearest, similarities = strongest(gram_summary(factor, NEAREST)[0], NEAREST)
     nearest = nearest.clip(0)
-    weights = local_weights(nearest, similarities * voters[nearest], partial(grams, factor), PENALTY, kind.size)
+    weights = local_weights(
+        nearest, similarities * voters[nearest], partial(grams, factor), PENALTY, kind.size
+    )
     weights.eliminate_zeros()
     return weights

@@ -1,6 +1,6 @@
 """The weight that the kernel regression gives each annotated protein in each protein's estimate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Ints, Mask, Sparse
 from lnpc.base.threads import blocks, in_parallel
 from lnpc.linalg.neighbours import strongest_entries
-from lnpc.linalg.sweep import TILE, sweep
+from lnpc.linalg.sweep import sweep
 
 PENALTY = 1.7  # accuracy is flat from 1 to 2.5
 STRONGEST = 100  # weights kept for each protein, for votes and explanations
@@ -27,22 +27,21 @@ def summarise(weights: Floats) -> Summary:
     return Summary(weights.sum(axis=1), np.vecdot(weights, weights), strongest_entries(weights, STRONGEST))
 
 
-def stacked(pieces: list[Summary], rows: Ints) -> Summary:
+def stacked(pieces: list[Summary], rows: Ints | slice = slice(None)) -> Summary:
     totals, squares, strongest = zip(*pieces, strict=True)
     return Summary(np.hstack(totals)[rows], np.hstack(squares)[rows], sparse.vstack(strongest, "csr")[rows])
 
 
-class Inverse(NamedTuple):
-    """With A = (K + λI)⁻¹ among the annotated proteins: −A, and below it KA for the others."""
+class Inverse:
+    """With A = (K + λI)⁻¹ among the annotated proteins: −A in their rows, and KA in the others'.
 
-    matrix: Floats
-    row_of: Ints
-    """Each protein's row. Unannotated twins share one."""
+    It has a column for each protein of several `masks`, so that it can move from one of them to another
+    in a fraction of the time of an inversion.
+    """
 
-    @classmethod
-    def of(cls, kernel: Callable[[Ints], Floats], annotated: Mask) -> "Inverse":
-        n, m = len(annotated), int(annotated.sum())
-        order = np.argsort(~annotated, kind="stable").astype(np.int32)
+    def __init__(self, kernel: Callable[[Ints], Floats], masks: Sequence[Mask]) -> None:
+        n, m = len(masks[0]), int(np.any(masks, axis=0).sum())
+        order = np.lexsort(~np.array(masks)).astype(np.int32)
         matrix = np.empty((n, m), np.float32)
 
         def fill(columns: slice) -> None:
@@ -50,49 +49,37 @@ class Inverse(NamedTuple):
 
         in_parallel(fill, blocks(m), "Building the kernel")
         distinct, twins = _drop_repeats(matrix[m:])
-        matrix = matrix[: m + distinct]
         matrix[np.diag_indices(m)] += PENALTY
-        sweep(matrix)
-        return cls(matrix, np.append(np.arange(m), m + twins)[order.argsort()])
+        self.matrix, self.sources, self.used = matrix[: m + distinct], order[:m], np.zeros(m, bool)
+        self.row_of: Ints = np.append(np.arange(m), m + twins)[order.argsort()]
+        """Each protein's row. Unannotated twins share one."""
 
-    def among(self, annotated: Mask) -> "Inverse":
-        """The same for fewer annotated proteins, which takes a fraction of the time of an inversion."""
-        kept = self.row_of[annotated]
-        gone = np.setdiff1d(np.arange(self.matrix.shape[1]), kept)
-        order = np.concatenate([kept, gone, np.arange(self.matrix.shape[1], len(self.matrix))])
-        matrix = np.empty((len(order), len(kept)), np.float32)
-        # The proteins that go are now predicted from the rest, and the others' weights on them pass on.
-        pivot = -self.matrix[np.ix_(gone, gone)]
-        sweep(pivot)
-        panel, passed = self.matrix[gone].take(kept, axis=1), matrix[len(kept) : len(kept) + len(gone)]
-
-        def pass_on(rows: slice) -> None:
-            passed[rows] = -pivot[rows] @ panel
-
-        def update(rows: slice) -> None:
-            old = self.matrix[order[rows]]
-            matrix[rows] = old.take(kept, axis=1) + old.take(gone, axis=1) @ passed
-
-        in_parallel(pass_on, blocks(len(gone), TILE), "Solving the kernel regression")
-        rest = len(kept) + len(gone)
-        below = [slice(rest + some.start, rest + some.stop) for some in blocks(len(order) - rest, TILE)]
-        in_parallel(update, blocks(len(kept), TILE) + below, "Solving the kernel regression")
-        return Inverse(matrix, order.argsort()[self.row_of])
+    def move_to(self, annotated: Mask) -> None:
+        wanted = annotated[self.sources]
+        sweep(self.matrix, wanted.astype(int) - self.used)
+        self.used = wanted
 
 
 class Weights:
-    """Every hᵢⱼ. An annotated protein's leave-one-out weights are −Aᵢⱼ/Aᵢᵢ: exact, and free."""
+    """Every hᵢⱼ, until the inverse moves on. An annotated protein's leave-one-out weights are −Aᵢⱼ/Aᵢᵢ."""
 
-    def __init__(self, inverse: Inverse) -> None:
-        matrix, self.row_of = inverse
-        self.matrix, m = matrix, matrix.shape[1]
-        matrix[:m] /= -matrix.diagonal().copy()[:, None]
-        matrix[np.diag_indices(m)] = 0
-        pieces = in_parallel(lambda rows: summarise(matrix[rows]), blocks(len(matrix)), "Estimating")
-        self.summary = stacked(pieces, self.row_of)
+    def __init__(self, inverse: Inverse, annotated: Mask) -> None:
+        inverse.move_to(annotated)
+        self._matrix, self.row_of, self.sources = inverse.matrix, inverse.row_of, inverse.sources
+        self._used, self._annotated = inverse.used.astype(np.float32), annotated
+        self._scales = np.ones(len(annotated), np.float32)
+        self._scales[annotated] = -1 / self._matrix.diagonal()[self.row_of[annotated]]
+        everyone = blocks(len(annotated))
+        self.summary = stacked(in_parallel(lambda rows: summarise(self.of(rows)), everyone, "Estimating"))
 
-    def of(self, proteins: slice) -> Floats:
-        return self.matrix[self.row_of[proteins]]
+    def of(self, proteins: slice | Ints) -> Floats:
+        """A row for each protein, and a column for each of `sources`."""
+        rows, own = self.row_of[proteins], np.flatnonzero(self._annotated[proteins])
+        weights = self._matrix[rows]
+        weights *= self._scales[proteins, None]
+        weights *= self._used
+        weights[own, rows[own]] = 0
+        return weights
 
 
 def _drop_repeats(rows: Floats) -> tuple[int, Ints]:
