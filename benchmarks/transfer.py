@@ -152,20 +152,35 @@ def with_labels() -> None:
     print_table(["Aspect", "References", "Mean average precision", "Fmax", "Terms of 10 to 30"], sorted(rows))
 
 
+def write_variants(path: Path, count: int) -> None:
+    """E. coli's proteins over and over, each with a tenth of its residues changed, so that none is cached."""
+    proteins, random = read_fasta(files("ecoli")[0]).records["sequence"], np.random.default_rng()
+    with path.open("w") as file:
+        for number in range(count):
+            residues = np.array(list(proteins[number % len(proteins)]))
+            changed = random.random(len(residues)) < 0.1
+            residues[changed] = random.choice(list("ACDEFGHIKLMNPQRSTVWY"), changed.sum())
+            file.write(f">protein{number}\n{''.join(residues)}\n")
+
+
 def speed() -> None:
     references = [word for own in ("yeast", "human") for word in ("--reference", *files(own))]
-    with tempfile.TemporaryDirectory() as folder:
-        words = (
-            "predict",
-            "--sequences",
-            files("ecoli")[0],
-            *references,
-            "--ontology",
-            ontology(),
-            "-o",
-            folder,
+    options = *references, "--taxon", 83333, "--ontology", ontology()
+
+    def run(fasta: Path, folder: Path) -> str:
+        return "{:.0f} s, {:.1f} GB".format(
+            *run_command("predict", "--sequences", fasta, *options, "-o", folder)
         )
-        print_table(["E. coli", "Seconds", "GB"], ([run, *run_command(*words)] for run in ("first", "again")))
+
+    def row(count: int, folder: Path) -> tuple[str, ...]:
+        write_variants(fasta := folder / f"{count}.fasta", count)
+        return f"{count:,}", run(fasta, folder / "cold"), run(fasta, folder / "warm")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        run(files("ecoli")[0], Path(scratch, "prepare"))
+        print_table(
+            ["Proteins", "First run", "Again"], (row(count, Path(scratch)) for count in (4352, 60_000))
+        )
 
 
 if __name__ == "__main__":

@@ -158,3 +158,10 @@ def test_further_functions_come_true_as_stated_when_a_fifth_are_missing(method):
     unlisted = (thinned.known.toarray() == 0) & thinned.rows[:, None]
     found = whole.labels.toarray()[unlisted].sum()
     assert result.probabilities[unlisted].sum() == pytest.approx(found, rel=0.25)
+
+
+@pytest.mark.parametrize(("method", "used"), [("lnpc", "network"), ("homology", "homology")])
+def test_a_method_claims_only_the_evidence_that_it_reads(method, used):
+    result = lnpc.predict(lnpc.example(300, 6, sequences=True), method)
+    assert {name for name, weight in result.evidence_weights.items() if weight} == {used}
+    assert set(result.to_frame().filter("called")["evidence"]) - {""} == {used}

@@ -143,3 +143,13 @@ def test_with_annotations_the_command_writes_the_enrichment(files, tmp_path, cap
     assert "hypergeometric" in (tmp_path / "out/methods.txt").read_text()
     assert main(["demo", "-o", "out"]) == 2
     assert "holds the results of `lnpc rank`" in capsys.readouterr().err
+
+
+def test_a_short_list_gains_from_annotations():
+    random = np.random.default_rng(0)
+    families = random.integers(30, size=600)
+    data = lnpc.Dataset(lnpc.example(600, 2).adjacency, np.eye(30)[families])
+    members = np.flatnonzero(families == 0)
+    table = lnpc.rank(data, [data.proteins[row] for row in members[:6]], folds=0).table
+    first = table["protein"].head(len(members) - 6).cast(int).to_numpy()
+    assert np.isin(first, members).mean() > 0.8

@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 
 import lnpc
+from lnpc.linalg import cg
 from lnpc.linalg.cg import System, solve
 
 
@@ -50,3 +51,16 @@ def test_a_system_without_a_solution_is_an_error():
     links = sparse.csr_array(np.ones((4, 4)) - np.eye(4))
     with pytest.raises(lnpc.ConvergenceError):
         solve(System(links.sum(axis=1), links), np.ones((4, 1)))
+
+
+def test_a_laplacian_needs_half_the_steps_and_no_second_attempt(monkeypatch):
+    links = lnpc.example(600, 2, mean_degree=12).adjacency
+    degrees, rhs = links.sum(axis=1) + 0.01, np.random.default_rng(0).normal(size=(600, 5))
+    descend, steps = cg._descend, []
+    monkeypatch.setattr(cg, "_descend", lambda *arrays: steps.append(arrays[0].dtype) or descend(*arrays))
+    matrix = np.diag(degrees) - links.toarray()
+    assert residuals(matrix, solve(System(degrees, links), rhs), rhs).max() <= 1e-4
+    split = len(steps)
+    monkeypatch.setattr(cg, "LAPLACIAN_LIKE", 2)
+    solve(System(degrees, links), rhs)
+    assert split < 0.6 * (len(steps) - split) and set(steps) == {np.dtype("f4")}

@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 from scipy.special import expit
 
-from lnpc.linalg import sweep
+from lnpc.linalg import local, sweep
 from lnpc.linalg.neighbours import gram_summary, strongest_entries
 from lnpc.linalg.perceptron import Batches, Perceptron
 from lnpc.linalg.products import multiply, new_block
@@ -51,3 +51,14 @@ def test_perceptron_learns_an_interaction_of_cell_row_and_column():
     output = new_block(600)
     network.add_to(output, np.arange(600), 1.0, cells, rows, columns)
     assert np.abs(expit(output) - expit(truth)).mean() < 0.03
+
+
+def test_local_weights_are_a_ridge_regression_on_the_voters_outside_the_group():
+    factor = sparse.random_array((40, 12), density=0.4, rng=2, format="csr", dtype=np.float32)
+    voters, groups, gram = np.arange(40) % 4 > 0, np.arange(40) // 3, (factor @ factor.T).toarray()
+    weights = local.weights_by_factor(factor, voters, groups).toarray()
+    for row in range(40):
+        near, expected = np.flatnonzero(voters & (groups != groups[row]) & (gram[row] > 0)), np.zeros(40)
+        among = gram[np.ix_(near, near)] + local.PENALTY * np.eye(len(near))
+        expected[near] = np.linalg.solve(among, gram[row, near])
+        assert weights[row] == pytest.approx(expected, abs=1e-4)

@@ -98,7 +98,7 @@ def test_redirects_and_passing_faults_end_in_the_whole_file(publishers, fault):
         (403, "refuses this machine", 1),
         ("absent from storage", "--go-release", 1),
         (200, "a web page", 1),
-        (gzip.compress(b"<!DOCTYPE html>"), "a web page", 1),
+        (gzip.compress(b"<!DOCTYPE html>", mtime=0), "a web page", 1),
         (b"", "not the expected file", 1),
         (b"Down for maintenance", "Down for maintenance", 1),
         (500, "500 Internal Server Error", 4),

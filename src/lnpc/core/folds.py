@@ -59,9 +59,7 @@ def held_together(data: Dataset, folds: int = 2) -> Ints:
     return np.unique(alike.astype(np.int64) * (len(alike) + SHARES) + pieces, return_inverse=True)[1]
 
 
-def inner_folds(data: Dataset, seed: int | None, count: int = INNER_FOLDS) -> list[Ints]:
-    """The annotated rows in up to `count` folds: at random or, without a seed, in turn."""
-    folds = deal(
-        held_together(data), data.annotated, count, None if seed is None else np.random.default_rng(seed)
-    )
+def inner_folds(data: Dataset, seed: int) -> list[Ints]:
+    """The annotated rows in up to INNER_FOLDS random folds."""
+    folds = deal(held_together(data), data.annotated, INNER_FOLDS, np.random.default_rng(seed))
     return [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]

@@ -1,19 +1,23 @@
 """Block conjugate gradients: many right-hand sides share each pass over the matrix."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
+import numba
 import numpy as np
 from scipy import sparse
 
 from lnpc.base.arrays import Floats, Sparse
 from lnpc.base.errors import ConvergenceError
 from lnpc.base.threads import BLOCK, blocks
-from lnpc.linalg.jit import kernel
+from lnpc.linalg.jit import kernel, row_on_stack
 from lnpc.linalg.products import as_block, multiply_block, new_block
+from lnpc.linalg.split import Split
 
 QUICK_STEPS = 100  # interaction networks need 7 to 40
 LAPLACIAN_LIKE = 0.9  # the links' share of a row's diagonal
+TREE_LIKE = 3  # links a row, up to which a spanning forest is the better preconditioner
 
 
 class System:
@@ -36,9 +40,12 @@ class System:
         self._scale = float(whole_diagonal.mean()) if n else 1.0
         self._jacobi = self._scale / whole_diagonal
         self._single = self._stacked(np.float32)
-        # A Laplacian's dangling chains double Jacobi's steps. A heavier diagonal has no such trouble.
-        loose = n and np.mean(self.links.sum(axis=1) / whole_diagonal) > LAPLACIAN_LIKE
-        self._quick_forest = self._forest if loose else None
+        # With a heavier diagonal than a Laplacian's, Jacobi's preconditioner needs few steps as it is.
+        self._loose = n and np.mean(self.links.sum(axis=1) / whole_diagonal) > LAPLACIAN_LIKE
+        self._split = None
+        if self._loose and self.links.nnz > TREE_LIKE * n:
+            scaled = self.diagonal / self._scale, self.links / self._scale, self.factor / self._scale**0.5
+            self._split = Split(*scaled, self.signs, self._forest.order[::-1])
 
     def __matmul__(self, dense: Floats) -> Floats:
         """The product in float64, for checks and single vectors."""
@@ -78,14 +85,18 @@ def solve(system: System, rhs: Floats, tolerance: float = 1e-4) -> Floats:
     width = rhs.shape[1]
     if width > BLOCK:
         return np.hstack([solve(system, rhs[:, columns], tolerance) for columns in blocks(width)])
-    target = as_block(rhs)
+    target, ones = as_block(rhs), np.ones(len(rhs))
     goals = tolerance**2 * _dots(target, target)
-    solution = _iterate(system, system._single, target, goals, QUICK_STEPS, system._quick_forest)
+    if system._split:
+        solution = _by_split(system._split, target, goals)
+    else:
+        preconditioner = (ones, system._forest) if system._loose else (system._jacobi,)
+        solution = _by_products(system._single, target, goals, QUICK_STEPS, *preconditioner)
     if not _within(_residual(system._single, solution, target), goals):
         start = np.nan_to_num(solution.astype(np.float64), posinf=0, neginf=0)
         remainder = _residual(system._double, start, target)
         steps = 2 * len(rhs) + 1000
-        solution = start + _iterate(system, system._double, remainder, goals, steps, system._forest)
+        solution = start + _by_products(system._double, remainder, goals, steps, ones, system._forest)
         if not _within(_residual(system._double, solution, target), goals):
             raise ConvergenceError(
                 f"a linear solve did not reach a relative residual of {tolerance:g}; "
@@ -95,29 +106,45 @@ def solve(system: System, rhs: Floats, tolerance: float = 1e-4) -> Floats:
     return solution[:, :width].astype(np.float32, copy=False)
 
 
+def _by_split(split: Split, rhs: Floats, goals: Floats) -> Floats:
+    """Its own residual is close to the true one, and as a rule a little larger."""
+    work, direction = split.new_work(), new_block(len(rhs))
+    apply, rhs = partial(split.apply, work, direction), split.transformed(rhs, work)
+    solution = _iterate(apply, direction, rhs, goals, QUICK_STEPS, split.jacobi)
+    return split.restored(solution, work)
+
+
+def _by_products(stacked: tuple[Sparse, Sparse], rhs: Floats, *settings: Any) -> Floats:
+    extended = new_block(stacked[0].shape[1], stacked[0].dtype)
+    return _iterate(partial(_apply, stacked, extended), extended[: len(rhs)], rhs, *settings)
+
+
 def _iterate(
-    system: System, stacked: tuple[Sparse, Sparse], rhs: Floats, goals: Floats, steps: int, forest: Any
+    apply: Callable[[Floats], None],
+    direction: Floats,
+    rhs: Floats,
+    goals: Floats,
+    steps: int,
+    scaling: Floats,
+    forest: Any = None,
 ) -> Floats:
-    n, dtype = len(rhs), stacked[0].dtype
-    solution, residual, image = (new_block(n, dtype) for _ in range(3))
-    extended = new_block(stacked[0].shape[1], dtype)
-    direction = extended[:n]
-    residual[:] = rhs
-    preconditioned = image if forest else residual  # the image is spent by then
-    scaling = (np.ones(n) if forest else system._jacobi).astype(dtype)
+    """`apply` writes the matrix times `direction`. The preconditioner is `scaling`, and then any `forest`."""
+    dtype = direction.dtype
+    solution, residual, image = (new_block(len(rhs), dtype) for _ in range(3))
+    residual[:], scaling = rhs, scaling.astype(dtype)
     stride, previous = np.zeros(BLOCK, dtype), np.ones(BLOCK, dtype)
     for _ in range(steps):
         remaining, energy = _descend(residual, image, stride, scaling)
         if forest:
-            forest.solve(residual, preconditioned)
-            energy = _dots(residual, preconditioned)
+            forest.solve(image)
+            energy = _dots(residual, image)
         # A finished column stays as it is, so no term depends on which others share its block.
         # The margin is for the drift between this residual and the true one.
         active = remaining > 0.9 * goals
-        _turn(solution, direction, preconditioned, scaling, stride, _ratio(energy, previous, active))
+        _turn(solution, direction, image, stride, _ratio(energy, previous, active))
         if not active.any():
             break
-        _apply(stacked, extended, image)
+        apply(image)
         curvature = _dots(direction, image)
         if not (curvature[active] > 0).all():
             break
@@ -157,26 +184,37 @@ def _dots(left: Floats, right: Floats) -> Floats:
 
 @kernel
 def _descend(residual: Floats, image: Floats, stride: Floats, scaling: Floats) -> tuple[Floats, Floats]:
-    """Update the residual; return its squared length, plain and weighted by `scaling`."""
-    remaining, energy = np.zeros(BLOCK, residual.dtype), np.zeros(BLOCK, residual.dtype)
+    """Update the residual, and put it in place of the spent image, times `scaling`.
+
+    Returns its squared length, plain and weighted by `scaling`.
+    """
+    remaining, energy, values = row_on_stack(residual), row_on_stack(residual), row_on_stack(residual)
+    for c in range(BLOCK):
+        remaining[c] = energy[c] = 0
     for row in range(len(residual)):
         scale = scaling[row]
         for c in range(BLOCK):
-            value = residual[row, c] - stride[c] * image[row, c]
-            residual[row, c] = value
-            remaining[c] += value * value
-            energy[c] += value * value * scale
-    return remaining, energy
+            values[c] = residual[row, c] - stride[c] * image[row, c]
+            remaining[c] += values[c] * values[c]
+            energy[c] += values[c] * values[c] * scale
+        for c in range(BLOCK):
+            residual[row, c] = values[c]
+        for c in range(BLOCK):
+            image[row, c] = values[c] * scale
+    return numba.carray(remaining, BLOCK).copy(), numba.carray(energy, BLOCK).copy()
 
 
 @kernel
 def _turn(
-    solution: Floats, direction: Floats, residual: Floats, scaling: Floats, stride: Floats, memory: Floats
+    solution: Floats, direction: Floats, preconditioned: Floats, stride: Floats, memory: Floats
 ) -> None:
     """Step along the old direction, then choose the new one."""
+    moved, turned = row_on_stack(solution), row_on_stack(solution)  # arrays might overlap, which is slow
     for row in range(len(solution)):
-        scale = scaling[row]
         for c in range(BLOCK):
-            old = direction[row, c]
-            solution[row, c] += stride[c] * old
-            direction[row, c] = scale * residual[row, c] + memory[c] * old
+            moved[c] = solution[row, c] + stride[c] * direction[row, c]
+            turned[c] = preconditioned[row, c] + memory[c] * direction[row, c]
+        for c in range(BLOCK):
+            solution[row, c] = moved[c]
+        for c in range(BLOCK):
+            direction[row, c] = turned[c]

@@ -21,17 +21,17 @@ class Forest:
         hooks = sparse.csr_array((np.ones(len(roots)), (np.zeros_like(roots), roots)), shape=(1, n))
         hung = sparse.block_array([[forest, hooks.T], [hooks, None]], format="csr")
         order, parents = csgraph.breadth_first_order(hung, n)
-        self._order, self._parents = order[1:], parents[:n]
+        self.order, self._parents = order[1:], parents[:n]
         self._parents[roots] = roots  # with weight zero
         weights = forest[np.arange(n), self._parents]
         # Strict dominance keeps every pivot positive, even for a Laplacian.
         pivots = np.maximum(diagonal, forest.sum(axis=1)) * (1 + 1e-10)
-        _eliminate(self._order, self._parents, weights, pivots)
+        _eliminate(self.order, self._parents, weights, pivots)
         self._factors = np.stack([weights / pivots, 1 / pivots])
 
-    def solve(self, block: Floats, solution: Floats) -> None:
-        solution[:] = block
-        _substitute(self._order, self._parents, *self._factors.astype(block.dtype, copy=False), solution)
+    def solve(self, block: Floats) -> None:
+        """In place."""
+        _substitute(self.order, self._parents, *self._factors.astype(block.dtype, copy=False), block)
 
 
 @kernel

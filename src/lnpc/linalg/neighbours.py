@@ -10,7 +10,17 @@ from lnpc.linalg.jit import kernel
 
 def gram_summary(factor: Sparse, count: int) -> tuple[Sparse, Floats]:
     """Of BBᵀ, for a non-negative B: each row's `count` largest entries off the diagonal, and its length."""
-    transposed = factor.T.tocsr()
+    columns, values, lengths = largest_products(factor, factor, np.arange(factor.shape[0]), count)
+    return _from_rows(columns, values, factor.shape[0]), lengths
+
+
+def largest_products(factor: Sparse, others: Sparse, groups: Ints, count: int) -> tuple[Ints, Floats, Floats]:
+    """Each row's largest products with the rows of `others` outside its group, and the length of them all.
+
+    The first two results are the products' row numbers and values, largest first and padded with zeros.
+    """
+    transposed, groups = others.T.tocsr(), groups.astype(np.int32)
+    transposed.eliminate_zeros()
     arrays = [
         array
         for matrix in (factor, transposed)
@@ -20,11 +30,11 @@ def gram_summary(factor: Sparse, count: int) -> tuple[Sparse, Floats]:
     columns, values = np.zeros((size, count), np.int32), np.zeros((size, count), np.float32)
     lengths = np.zeros(size, np.float32)
     in_parallel(
-        lambda rows: _gram_rows(rows.start, rows.stop, *arrays, columns, values, lengths),
+        lambda rows: _gram_rows(rows.start, rows.stop, *arrays, groups, columns, values, lengths),
         blocks(size, 1024),
-        "Comparing interaction profiles",
+        "Finding the nearest proteins",
     )
-    return _from_rows(columns, values, size), lengths
+    return columns, values, lengths
 
 
 def strongest_entries(dense: Floats, count: int) -> Sparse:
@@ -53,6 +63,7 @@ def _gram_rows(
     sharer_starts: Ints,
     sharers: Ints,
     sharer_weights: Floats,
+    groups: Ints,
     columns: Ints,
     values: Floats,
     lengths: Floats,
@@ -71,7 +82,7 @@ def _gram_rows(
         for other in touched[:found]:
             value, sums[other] = sums[other], 0
             squares += value * value
-            if other != row and value > best[-1]:
+            if value > best[-1] and groups[other] != groups[row]:
                 place = len(best) - 1
                 while place and best[place - 1] < value:
                     best[place], best_columns[place] = best[place - 1], best_columns[place - 1]

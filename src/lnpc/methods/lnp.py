@@ -6,12 +6,14 @@ E = eeᵀ has rank one and e sums to zero, so the wanted eigenvector of Lv = λE
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from lnpc.base.arrays import Floats, Sparse
 from lnpc.core.dataset import Dataset
 from lnpc.evidence.network.graph import Graph
 from lnpc.linalg.cg import System, solve
 from lnpc.linalg.products import new_block
+from lnpc.linalg.rows import unit_rows
 
 # With several components L⁺e is undefined, and centring e in each would discard what its labels say.
 COMPONENT_SHIFT = 1e-4
@@ -24,9 +26,14 @@ class Partition:
     data: Dataset
     system: System
     notes: tuple[str, ...] = ()
+    shift: float = 0
+    """What was added to the diagonal of a network in several pieces."""
 
     def score(self, terms: slice) -> Floats:
-        solution = solve(self.system, self.contrasts(terms))
+        solution = solve(self.system, contrasts := self.contrasts(terms))
+        if self.shift:  # a small residual hardly fixes a component's mean, but that is known exactly
+            members = self.data.graph.derived(_components)
+            solution += members.T @ (members @ (contrasts.astype(float) / self.shift - solution))
         solution -= solution.mean(axis=0)  # L⁺e has mean zero, however L was made non-singular
         return solution
 
@@ -43,16 +50,26 @@ class Partition:
 
 
 def fit(data: Dataset, seed: int = 0) -> Partition:
-    return Partition(data, data.graph.derived(laplacian))
+    return Partition(data, data.graph.derived(laplacian), shift=_shift(data.graph))
 
 
 def laplacian(graph: Graph) -> System:
     """D − W, made non-singular."""
-    links, degrees, typical = graph.adjacency, graph.adjacency.sum(axis=1), mean_degree(graph.adjacency)
-    if links.nnz and not graph.components.any():
-        # Adding ddᵀ/Σd moves the zero eigenvalue to the middle of the preconditioned spectrum.
-        return System(degrees, links, degrees[:, None] / np.sqrt(degrees.sum()))
-    return System(degrees + COMPONENT_SHIFT * typical, links)
+    links, degrees = graph.adjacency, graph.adjacency.sum(axis=1)
+    if shift := _shift(graph):
+        return System(degrees + shift, links)
+    # Adding ddᵀ/Σd moves the zero eigenvalue to the middle of the preconditioned spectrum.
+    return System(degrees, links, degrees[:, None] / np.sqrt(degrees.sum()))
+
+
+def _shift(graph: Graph) -> float:
+    in_one_piece = graph.adjacency.nnz and not graph.components.any()
+    return 0 if in_one_piece else COMPONENT_SHIFT * mean_degree(graph.adjacency)
+
+
+def _components(graph: Graph) -> Sparse:
+    """Components × proteins, with rows of length one."""
+    return unit_rows(sparse.csr_array((np.ones(graph.size), (graph.components, np.arange(graph.size)))))
 
 
 def mean_degree(links: Sparse) -> float:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from lnpc.prediction.result import Prediction
 
 INFLUENTIAL = 100  # the annotated proteins that are looked at for each protein
+SHOWN_TO = 1e-3  # the precision of the shares in an explanation
 
 
 def stored_evidence(prediction: Prediction) -> dict[str, Any]:
@@ -101,7 +102,7 @@ class Influence:
         totals = weights.sum(axis=1, keepdims=True)
         return sources, weights / np.where(totals > 0, totals, 1)
 
-    def solved(self, rows: Ints) -> Floats:
+    def solved(self, rows: Ints, tolerance: float = 1e-4) -> Floats:
         """LNP's and LNPC's gᵢⱼ, a row for each protein i: its score is Σⱼ gᵢⱼ·eⱼ exactly.
 
         The score is A⁻¹e less its mean, and A is symmetric, so gᵢ = A⁻¹(δᵢ − 1/n). As e sums to zero a
@@ -112,7 +113,7 @@ class Influence:
         size = len(self.data.proteins)
         impulses = np.full((size, len(rows)), -1 / size, np.float32)
         impulses[rows, np.arange(len(rows))] += 1
-        influences = solve(self._system, impulses).T.copy()
+        influences = solve(self._system, impulses, tolerance).T.copy()
         annotated = influences[:, self.data.annotated]
         middle = (annotated.shape[1] - 1) // 2
         annotated.partition(middle)
@@ -132,7 +133,7 @@ class Influence:
         return context
 
     def _peaks(self, rows: Ints) -> Sparse:
-        influences = self.solved(rows) * self.data.annotated
+        influences = self.solved(rows, SHOWN_TO) * self.data.annotated
         place = -min(INFLUENTIAL + 1, influences.shape[1])  # one more, for the protein itself
         least = np.maximum(np.partition(influences, place)[:, [place]], np.finfo(np.float32).tiny)
         cells = cells_of(influences >= least)

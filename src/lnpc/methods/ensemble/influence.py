@@ -9,6 +9,8 @@ from scipy import sparse
 from lnpc.base.arrays import Ints, Sparse, packed
 from lnpc.core.dataset import Dataset
 
+SOLVED_PENALTY, SOLVED_TOLERANCE = 1.0, 1e-3
+
 
 def stored(model: Any) -> dict[str, Any]:
     """The arrays from which `influence_on` answers without the fitted model."""
@@ -18,8 +20,7 @@ def stored(model: Any) -> dict[str, Any]:
     for number, name in enumerate(model.data.evidence):
         if name in model.optional_shares:
             arrays |= packed(f"share{number}", model.optional_shares[name])
-    if (strongest := model.strongest) is None:
-        return arrays | {"network_weights": np.array(list(model.network_weights.values()))}
+    strongest = model.strongest
     return arrays | {"starts": strongest.indptr, "sources": strongest.indices, "weights": strongest.data}
 
 
@@ -32,21 +33,21 @@ def influence_on(arrays: Mapping[str, Any], data: Dataset, rows: Ints) -> Sparse
 
 
 def _solved(arrays: Mapping[str, Any], data: Dataset, rows: Ints) -> Sparse:
+    """A large run of release 0.1.0 holds no weights. It regressed on the whole of K₁, so this does too."""
     from lnpc.base.threads import blocks, in_parallel
-    from lnpc.linalg.cg import solve
+    from lnpc.linalg.cg import System, solve
     from lnpc.linalg.neighbours import strongest_entries
     from lnpc.linalg.products import multiply
     from lnpc.methods.ensemble.mixture import Mixture
-    from lnpc.methods.ensemble.ridge import SPARSE_TOLERANCE, sparse_system
     from lnpc.methods.ensemble.weights import STRONGEST
 
     factor = Mixture(data, arrays).factor
     known = sparse.diags_array(data.annotated, dtype=np.float32, format="csr") @ factor
-    system = sparse_system(known)
+    system = System(np.full(len(data.proteins), SOLVED_PENALTY), factor=known)
 
     def weigh(chosen: Ints) -> Sparse:
         # The whole fit's weights, rescaled by 1 / (1 − hᵢᵢ), are those of the fit without protein i.
-        weights = solve(system, multiply(known, factor[chosen].T.toarray()), SPARSE_TOLERANCE / 10).T.copy()
+        weights = solve(system, multiply(known, factor[chosen].T.toarray()), SOLVED_TOLERANCE).T.copy()
         own = np.arange(len(chosen)), chosen
         weights /= 1 - weights[own][:, None]
         weights[own] = 0

@@ -52,10 +52,10 @@ class Mixture:
         """Whether the kernel is the same for any labels of the same proteins."""
         return len(self.weights) == 1 and len(self.sources) <= 1
 
-    def kept(self, compute: Callable[[], Kept]) -> Kept:
-        """One result for a fixed kernel, which is kept for as long as its evidence lives."""
+    def kept(self, name: str, compute: Callable[[], Kept]) -> Kept:
+        """A result for a fixed kernel, which is kept for as long as its evidence lives."""
         memo = vars(self.kinds[next(iter(self.weights))].evidence)
-        return memo.get("_kept") or memo.setdefault("_kept", compute())
+        return memo[name] if name in memo else memo.setdefault(name, compute())
 
     @cached_property
     def factor(self) -> Sparse:

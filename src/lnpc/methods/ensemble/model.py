@@ -30,10 +30,11 @@ SPARSE_NOTE = "For a job of this size the ensemble used its sparse kernel, which
 class Ensemble:
     data: Dataset
     held_out_log_odds: Floats
+    strongest: Sparse
+    """n × n: the largest weights in each protein's first estimate."""
     annotated_log_odds: Floats | None = None
     """The annotated rows again, with all the evidence that each has."""
     mixture: Mixture | None = None
-    strongest: Sparse | None = None
     optional_shares: Mapping[str, Sparse] = field(default_factory=dict)
     """For each kind that is not in the kernel, its share of the case for each likely pair."""
     notes: tuple[str, ...] = ()
@@ -69,7 +70,9 @@ def fit(
     if data.transferred.all():
         return transfer(data)
     if not data.annotated.any():
-        return Ensemble(data, np.zeros(data.labels.shape, np.float32))
+        return Ensemble(
+            data, np.zeros(data.labels.shape, np.float32), sparse.csr_array((len(data.proteins),) * 2)
+        )
     mixture = Mixture(data)
     exact = suits_exact(data) if exact is None else exact
     ridge = exact_ridge(data, mixture) if exact else sparse_ridge(data, mixture)
@@ -98,7 +101,7 @@ def fit(
     pieces = zip(*in_parallel(combine, blocks(len(data.terms)), "Combining the evidence"), strict=True)
     shares = {name: sparse.hstack(own, "csr") for name, own in zip(mixture.optional, pieces, strict=True)}
     notes = () if exact else (SPARSE_NOTE,)
-    return Ensemble(data, scores, annotated, mixture, ridge.strongest, shares, notes)
+    return Ensemble(data, scores, ridge.weights.strongest, annotated, mixture, shares, notes)
 
 
 def _within_experience(mixture: Mixture, annotated: Mask) -> Floats:

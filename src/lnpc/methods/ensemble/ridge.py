@@ -9,20 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from lnpc.base import progress
 from lnpc.base.arrays import Floats, Ints, Sparse
 from lnpc.base.threads import BLOCK, blocks, in_parallel
 from lnpc.core import capacity
 from lnpc.core.dataset import Dataset
-from lnpc.core.folds import INNER_FOLDS, inner_folds
-from lnpc.linalg.cg import System, solve
 from lnpc.linalg.groups import in_company, residual_inverse
+from lnpc.linalg.local import weights_by_factor
 from lnpc.linalg.products import multiply
 from lnpc.methods.ensemble.mixture import Mixture
 from lnpc.methods.ensemble.weights import Inverse, Summary, Weights, stacked, summarise
 
-SPARSE_PENALTY = 1.0  # its kernel has a smaller diagonal
-SPARSE_TOLERANCE = 1e-2  # far below the noise in the labels
 MOST_KERNEL_BYTES = 2.4e9
 MOST_KEPT_PROTEINS = 8000
 # The exact way costs n·m² for m annotated proteins however few the terms, so it must be cheap or shared.
@@ -33,10 +29,13 @@ FREE_WORK, WORK_PER_TERM = 4e11, 2e10
 class Ridge:
     centred_scores: Floats
     """n × K: the estimate less the base rate. No protein's own labels enter its row."""
-    of_proteins: dict[str, Floats]
-    """What the fit says of how well each protein is determined."""
-    strongest: Sparse | None
-    """n × n: each protein's largest hᵢⱼ, where they were all computed."""
+    weights: Summary
+    """Its `strongest` are n × n."""
+
+    @property
+    def of_proteins(self) -> dict[str, Floats]:
+        """What the fit says of how well each protein is determined."""
+        return {"total weight": self.weights.totals, "variance": np.log(self.weights.squares + 1e-4)}
 
 
 def suits_exact(data: Dataset) -> bool:
@@ -58,7 +57,7 @@ def _weights(data: Dataset, mixture: Mixture) -> Weights:
     if not mixture.is_fixed:
         return alone()
     if data.annotated.all() and len(data.proteins) <= MOST_KEPT_PROTEINS:  # every gene list's background
-        return mixture.kept(alone)
+        return mixture.kept("_exact_weights", alone)
     if data.pool and (masks := data.pool.shared_with(data.annotated)):
         size = 4 * len(data.proteins) * int(np.any(masks, axis=0).sum())
         if size <= MOST_KERNEL_BYTES and 2 * size <= _room(data):  # beside the other aspects' answers
@@ -97,36 +96,22 @@ def exact_ridge(data: Dataset, mixture: Mixture) -> Ridge:
         summary = stacked([summary, *pieces], row_of)
     best = summary.strongest
     strongest = sparse.csr_array((best.data, sources[best.indices], best.indptr), (len(scores),) * 2)
-    return Ridge(
-        scores, {"total weight": summary.totals, "variance": np.log(summary.squares + 1e-4)}, strongest
-    )
+    return Ridge(scores, summary._replace(strongest=strongest))
 
 
 def sparse_ridge(data: Dataset, mixture: Mixture) -> Ridge:
-    """K₁ alone, by conjugate gradients on its sparse factor, with inner folds: linear in the links."""
-    centred_scores, rates = np.empty(data.labels.shape, np.float32), data.priors
-    factor = mixture.factor
+    """K₁ alone, and for each protein only its nearest annotated ones: linear in the proteins."""
+    groups = mixture.training.groups
 
-    def estimate(rows: Ints) -> None:
-        training = np.setdiff1d(np.flatnonzero(data.annotated), rows)
-        known, wanted = factor[training], factor[rows]
-        system, spread = sparse_system(known), known.T.tocsr()
+    def weigh() -> Sparse:
+        return weights_by_factor(mixture.factor, data.annotated, groups).sorted_indices()
 
-        def write(terms: slice) -> None:
-            duals = solve(system, data.label_block(terms)[training] - rates[terms], SPARSE_TOLERANCE)
-            centred_scores[rows, terms] = multiply(wanted, multiply(spread, duals))
+    same_for_any_list = mixture.is_fixed and data.annotated.all() and not in_company(groups).any()
+    weights = mixture.kept("_local_weights", weigh) if same_for_any_list else weigh()
+    scores = np.empty(data.labels.shape, np.float32)
 
-        in_parallel(write, blocks(len(rates)), "Estimating")
+    def estimate(terms: slice) -> None:
+        scores[:, terms] = multiply(weights, data.label_block(terms) - data.priors[terms])
 
-    # With one block of terms, more folds cost little, and a short gene list cannot spare a fifth.
-    folds = inner_folds(data, None, 10 if len(rates) <= BLOCK else INNER_FOLDS)
-    groups = [rows for rows in (*folds, np.flatnonzero(~data.annotated)) if len(rows)]
-    with progress.step("Solving the kernel regression", len(groups)) as advance:
-        for rows in groups:
-            estimate(rows)
-            advance()
-    return Ridge(centred_scores, {}, None)
-
-
-def sparse_system(factor: Sparse) -> System:
-    return System(np.full(factor.shape[0], SPARSE_PENALTY), factor=factor)
+    in_parallel(estimate, blocks(len(data.terms)), "Estimating")
+    return Ridge(scores, Summary(weights.sum(axis=1), weights.power(2).sum(axis=1), weights))

@@ -39,8 +39,8 @@ class Sources:
         self._data, self._mixture, self._scores = data, mixture, ridge.centred_scores
         self._of_proteins = ridge.of_proteins | _breadth(self._scores, data.priors)
         self._votes = "votes" not in without
-        self._supporting = None if ridge.strongest is None or not self._votes else ridge.strongest.maximum(0)
-        self._leading = None if self._supporting is None else self._supporting.power(2)
+        self._supporting = ridge.weights.strongest.maximum(0)
+        self._leading = self._supporting.power(2)
         self._correlation = None if "correlation" in without else Correlation(mixture.training, self._scores)
         predicted = ~data.annotated if not data.annotated.all() else data.annotated
         self._shares = {}
@@ -61,7 +61,7 @@ class Sources:
         labels, rates = self._data.label_block(terms), self._data.priors[terms]
         estimate = np.add(self._scores[:, terms], rates, order="C")
         of_pairs = {"estimate": estimate, "enrichment": enrichment(estimate, rates)}
-        if self._supporting is not None and self._leading is not None:
+        if self._votes:
             of_pairs["leading support"] = np.sqrt(multiply(self._leading, labels))
             of_pairs["support"] = enrichment(multiply(self._supporting, labels), rates)
         others = [NamedFeatures(of_pairs, self._of_proteins, {"rate": np.log(rates / (1 - rates))})]

@@ -1,19 +1,14 @@
 """The paper's idea with soft labels: a protein probably does what its neighbours were found to do."""
 
-from functools import partial
-
 import numpy as np
 
-from lnpc.base.arrays import Floats, Mask, Sparse
+from lnpc.base.arrays import Floats, Mask
 from lnpc.core.dataset import Dataset
-from lnpc.evidence.protocol import Evidence
-from lnpc.linalg.local import grams, local_weights
-from lnpc.linalg.neighbours import gram_summary
-from lnpc.linalg.picking import strongest
+from lnpc.linalg.local import weights_by_factor
 from lnpc.linalg.products import multiply
 from lnpc.linalg.rows import unit_rows
 
-NEAREST, PENALTY, SAY = 64, 1.0, 0.6  # chosen on the networks of E. coli and human
+SAY = 0.6  # of the neighbours; chosen on the networks of E. coli and human
 TERMS_TRIED = 64
 
 
@@ -24,7 +19,7 @@ class Spreading:
         from scipy.optimize import nnls
 
         kinds = {
-            name: _weights(kind, voters)
+            name: weights_by_factor(unit_rows(kind.factor), voters, np.arange(kind.size))
             for name, kind in data.evidence.items()
             if kind.spreads and kind.in_kernel
         }
@@ -48,14 +43,3 @@ class Spreading:
         added = {name: multiply(votes, soft_labels - means) for name, votes in self._votes.items()}
         spread = chances + sum(added.values()) - self._echo * (chances - means)
         return spread.clip(chances / 2, (1 + chances) / 2), added
-
-
-def _weights(kind: Evidence, voters: Mask) -> Sparse:
-    factor = unit_rows(kind.factor)
-    nearest, similarities = strongest(gram_summary(factor, NEAREST)[0], NEAREST)
-    nearest = nearest.clip(0)
-    weights = local_weights(
-        nearest, similarities * voters[nearest], partial(grams, factor), PENALTY, kind.size
-    )
-    weights.eliminate_zeros()
-    return weights
