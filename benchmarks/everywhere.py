@@ -61,6 +61,7 @@ def commands(name, folder):
     yield "inspect", run_command("inspect", *inputs)[0]
     yield "predict", run_command("predict", *inputs, "-o", out / "run")[0]
     yield "explain", run_command("explain", out / "run", gene_list(data)[0])[0]
+    yield "candidates", run_command("candidates", out / "run", data.terms[0])[0]
     chosen = ("--method", "lnpc") if name == "human" else ()
     yield "evaluate", run_command("evaluate", *inputs, *chosen, "--folds", 2, "-o", out / "evaluation")[0]
     yield "rank", run_command("rank", *inputs[:2], "--genes", folder / "genes.txt", "-o", out / "rank")[0]
@@ -77,6 +78,9 @@ def functions(name, folder):
     yield "save_prediction", timed(lambda: save_prediction(result, folder / name / "saved"))[0]
     yield "open_run", timed(lambda: open_run(folder / name / "saved").data)[0]
     yield "explain", timed(lambda: lnpc.explain(folder / name / "saved", gene_list(data)[0]))[0]
+    yield "candidates", timed(lambda: lnpc.candidates(result, data.terms[0]))[0]
+    yield "rank", timed(lambda: lnpc.rank(data, gene_list(data), method="lnpc"))[0]
+    yield "evaluate", timed(lambda: lnpc.evaluate(data, "lnpc", folds=2))[0]
 
 
 def gene_list(data):

@@ -11,6 +11,8 @@ from unittest.mock import patch
 
 from common import data_folder, prepared_files, print_table, run_command
 
+SHORT = 15  # seconds; such a command gets the best of three
+
 
 def jobs(folder):
     """Each job's words, and the FASTA that goes with it."""
@@ -19,6 +21,7 @@ def jobs(folder):
     (genes := folder / "genes.txt").write_text(
         "YER095W YML032C YGL163C YDR076W YDR004W YMR224C YNL250W YDR369C"
     )
+    (entrez := folder / "entrez.txt").write_text("672 675 5888 5889 5892 79728 83990 4361 10111 4683")
     yeast = (
         "-n",
         data / "yeast-go/4932.protein.physical.links.detailed.v12.0.txt.gz",
@@ -32,16 +35,22 @@ def jobs(folder):
         "yeast": {
             "`predict`, yeast's GAF": (("predict", *yeast), data / "sequences/yeast.fasta.gz"),
             "`predict --method lnpc`, the same": (("predict", *yeast, "--method", "lnpc"), None),
+            "`inspect`, the same": (("inspect", *yeast), None),
+            "`demo`": (("demo",), None),
             "`evaluate`, `yeast-physical`": (("evaluate", "-n", network, "-a", labels), None),
             "`rank`, `yeast-physical`": (("rank", "-n", network, "--genes", genes), None),
         },
-        "human": {"`predict`, the human GAF": (("predict", *human), data / "sequences/human.fasta.gz")},
+        "human": {
+            "`predict`, the human GAF": (("predict", *human), data / "sequences/human.fasta.gz"),
+            "`rank`, the human network": (("rank", *human[:2], "--genes", entrez), None),
+        },
     }
 
 
 def rows(earlier, chosen, folder):
     def run(*words):
-        return run_command(*words, "-o", tempfile.mkdtemp(dir=folder))
+        output = () if words[0] == "inspect" else ("-o", tempfile.mkdtemp(dir=folder))
+        return run_command(*words, *output)
 
     def run_earlier(*words):
         with patch.dict(os.environ, PYTHONPATH=earlier):
@@ -51,7 +60,12 @@ def rows(earlier, chosen, folder):
         run("demo", "--method", method), run_earlier("demo", "--method", method)
     for organism in chosen:
         for title, (words, fasta) in jobs(folder)[organism].items():
-            runs = [run_earlier(*words), run(*words), *([run(*words, "--sequences", fasta)] if fasta else [])]
+            rounds = [(run_earlier(*words), run(*words))]
+            rounds += [(run_earlier(*words), run(*words)) for _ in range(2 * (rounds[0][0][0] < SHORT))]
+            runs = [
+                *map(min, zip(*rounds, strict=True)),
+                *([run(*words, "--sequences", fasta)] if fasta else []),
+            ]
             yield title, *(f"{seconds:.1f} s, {peak:.1f} GB" for seconds, peak in runs), *[""] * (not fasta)
 
 
