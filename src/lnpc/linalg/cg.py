@@ -11,12 +11,13 @@ from scipy import sparse
 from lnpc.base.arrays import Floats, Sparse
 from lnpc.base.errors import ConvergenceError
 from lnpc.base.threads import BLOCK, blocks
-from lnpc.linalg.jit import kernel, row_on_stack
+from lnpc.linalg.jit import kernel, prefetch_row, row_on_stack
 from lnpc.linalg.products import as_block, multiply_block, new_block
 from lnpc.linalg.split import Split
 
 QUICK_STEPS = 100  # interaction networks need 7 to 40
 LAPLACIAN_LIKE = 0.9  # the links' share of a row's diagonal
+ROWS_AHEAD = 24
 TREE_LIKE = 3  # links a row, up to which a spanning forest is the better preconditioner
 
 
@@ -116,32 +117,45 @@ def _by_split(split: Split, rhs: Floats, goals: Floats) -> Floats:
 
 def _by_products(stacked: tuple[Sparse, Sparse], rhs: Floats, *settings: Any) -> Floats:
     extended = new_block(stacked[0].shape[1], stacked[0].dtype)
-    return _iterate(partial(_apply, stacked, extended), extended[: len(rhs)], rhs, *settings)
+    residual = new_block(len(rhs), extended.dtype)
+    residual[:] = rhs
+    return _iterate(partial(_apply, stacked, extended), extended[: len(rhs)], residual, *settings)
 
 
 def _iterate(
     apply: Callable[[Floats], None],
     direction: Floats,
-    rhs: Floats,
+    residual: Floats,
     goals: Floats,
     steps: int,
     scaling: Floats,
     forest: Any = None,
 ) -> Floats:
-    """`apply` writes the matrix times `direction`. The preconditioner is `scaling`, and then any `forest`."""
+    """`apply` writes the matrix times `direction`, and `residual` starts as the right-hand side.
+
+    The preconditioner is `scaling`, or a `forest`.
+    """
     dtype = direction.dtype
-    solution, residual, image = (new_block(len(rhs), dtype) for _ in range(3))
-    residual[:], scaling = rhs, scaling.astype(dtype)
+    solution, image = (new_block(len(residual), dtype) for _ in range(2))
+    scaling = scaling.astype(dtype)
     stride, previous = np.zeros(BLOCK, dtype), np.ones(BLOCK, dtype)
     for _ in range(steps):
         remaining, energy = _descend(residual, image, stride, scaling)
         if forest:
+            image[:] = residual  # it is spent by now
             forest.solve(image)
             energy = _dots(residual, image)
         # A finished column stays as it is, so no term depends on which others share its block.
         # The margin is for the drift between this residual and the true one.
         active = remaining > 0.9 * goals
-        _turn(solution, direction, image, stride, _ratio(energy, previous, active))
+        _turn(
+            solution,
+            direction,
+            image if forest else residual,
+            scaling,
+            stride,
+            _ratio(energy, previous, active),
+        )
         if not active.any():
             break
         apply(image)
@@ -184,10 +198,7 @@ def _dots(left: Floats, right: Floats) -> Floats:
 
 @kernel
 def _descend(residual: Floats, image: Floats, stride: Floats, scaling: Floats) -> tuple[Floats, Floats]:
-    """Update the residual, and put it in place of the spent image, times `scaling`.
-
-    Returns its squared length, plain and weighted by `scaling`.
-    """
+    """Update the residual; return its squared length, plain and weighted by `scaling`."""
     remaining, energy, values = row_on_stack(residual), row_on_stack(residual), row_on_stack(residual)
     for c in range(BLOCK):
         remaining[c] = energy[c] = 0
@@ -199,21 +210,21 @@ def _descend(residual: Floats, image: Floats, stride: Floats, scaling: Floats) -
             energy[c] += values[c] * values[c] * scale
         for c in range(BLOCK):
             residual[row, c] = values[c]
-        for c in range(BLOCK):
-            image[row, c] = values[c] * scale
     return numba.carray(remaining, BLOCK).copy(), numba.carray(energy, BLOCK).copy()
 
 
 @kernel
 def _turn(
-    solution: Floats, direction: Floats, preconditioned: Floats, stride: Floats, memory: Floats
+    solution: Floats, direction: Floats, residual: Floats, scaling: Floats, stride: Floats, memory: Floats
 ) -> None:
     """Step along the old direction, then choose the new one."""
     moved, turned = row_on_stack(solution), row_on_stack(solution)  # arrays might overlap, which is slow
     for row in range(len(solution)):
+        prefetch_row(solution, min(row + ROWS_AHEAD, len(solution) - 1))  # nothing else keeps it in the cache
+        scale = scaling[row]
         for c in range(BLOCK):
             moved[c] = solution[row, c] + stride[c] * direction[row, c]
-            turned[c] = preconditioned[row, c] + memory[c] * direction[row, c]
+            turned[c] = scale * residual[row, c] + memory[c] * direction[row, c]
         for c in range(BLOCK):
             solution[row, c] = moved[c]
         for c in range(BLOCK):

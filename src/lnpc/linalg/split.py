@@ -15,6 +15,7 @@ from lnpc.linalg.jit import kernel, prefetch_row, row_on_stack
 from lnpc.linalg.products import LOOK_AHEAD, multiply_block, new_block
 from lnpc.linalg.rows import scale_rows
 
+ROWS_AHEAD = 8
 LEAST_PIVOT = 1e-6  # of the diagonal; the last pivot of a tree's Laplacian is zero
 
 
@@ -38,7 +39,7 @@ class Split:
 
     def transformed(self, rhs: Floats, work: Floats) -> Floats:
         """The right-hand side of the new system."""
-        scaled = rhs[self._order]
+        scaled = rhs.take(self._order, axis=0, out=new_block(len(rhs)), mode="clip")
         scaled *= self.jacobi[:, None]
         _substitute(*self._down, scaled, work, None)
         return np.divide(work[: len(rhs)], self.jacobi[:, None], out=scaled)
@@ -83,6 +84,11 @@ def _substitute(
     """Row by row, work = rhs + matrix @ work. `sums` get each row's old plus new value, times its pivot."""
     total, last = row_on_stack(work), len(columns) - 1
     for place, row in enumerate(rows):
+        ahead = rows[min(place + ROWS_AHEAD, len(rows) - 1)]
+        prefetch_row(rhs, ahead)
+        prefetch_row(work, ahead)
+        if sums is not None:
+            prefetch_row(sums, ahead)
         for c in range(BLOCK):
             total[c] = rhs[row, c]
         for entry in range(starts[place], starts[place + 1]):
