@@ -85,10 +85,10 @@ def write_small_yeast(guide):
     """The guide's files in miniature: synthetic, but with the genes and functions that it names."""
     data, random = lnpc.example(300, 12), np.random.default_rng(0)
     listed = re.search(r"\$ cat genes.txt\n(.*)", guide)[1]
-    names = ["MIY3", "TEL1", "RPN1", "RPN2", *listed.split()[:-1]]
+    names = ["MIY3", "TEL1", "RPN1", "RPN2", "groL", *listed.split()[:-1]]
     names += data.proteins[len(names) :]
     terms = [f"GO:{number:07}" for number in range(1, 14)]
-    titles = ["protein deubiquitination", *data.term_names[1:], "biological_process"]
+    titles = ["protein deubiquitination", "protein folding", *data.term_names[2:], "biological_process"]
     links = zip(*sparse.triu(data.adjacency).nonzero(), strict=True)
     families = random.choice(list("ACDEFGHIKLMNPQRSTVWY"), (12, 60))[data.labels.argmax(axis=1)]
     files = {
@@ -112,6 +112,19 @@ def write_small_yeast(guide):
             + f"\nis_a: {terms[-1]}" * (term != terms[-1])
             for term, title in zip(terms, titles, strict=True)
         ],
+    }
+    records = (record.partition("\n") for record in files["yeast.fasta.gz"])
+    constraint = ["defined_class\tlabel\ttaxon", "GO:9999999\tnucleus\tNCBITaxon:2759"]
+    files |= {
+        "ecoli.fasta.gz": [
+            f">{name} OX=83333\n{sequence}" for name, (_, _, sequence) in zip(names, records, strict=True)
+        ],
+        "human.fasta.gz": files["yeast.fasta.gz"],
+        "goa_human.gaf.gz": [line.replace("taxon:559292", "taxon:9606") for line in files["sgd.gaf.gz"]],
+        "only_in_taxon.tsv.gz": constraint,
+        "never_in_taxon.tsv.gz": constraint,
+        "ncbitaxon_import.obo.gz": ["format-version: 1.2", "[Term]", "id: NCBITaxon:83333", "name: E. coli"],
+        "go-taxon-groupings.obo.gz": ["format-version: 1.2"],
     }
     for name, lines in files.items():
         Path(name).write_bytes(gzip.compress("\n".join([*lines, ""]).encode()))

@@ -119,11 +119,16 @@ def _by_products(stacked: tuple[Sparse, Sparse], rhs: Floats, *settings: Any) ->
     extended = new_block(stacked[0].shape[1], stacked[0].dtype)
     residual = new_block(len(rhs), extended.dtype)
     residual[:] = rhs
-    return _iterate(partial(_apply, stacked, extended), extended[: len(rhs)], residual, *settings)
+
+    def apply(image: Floats) -> Floats:
+        _apply(stacked, extended, image)
+        return _dots(extended[: len(rhs)], image)
+
+    return _iterate(apply, extended[: len(rhs)], residual, *settings)
 
 
 def _iterate(
-    apply: Callable[[Floats], None],
+    apply: Callable[[Floats], Floats],
     direction: Floats,
     residual: Floats,
     goals: Floats,
@@ -131,9 +136,9 @@ def _iterate(
     scaling: Floats,
     forest: Any = None,
 ) -> Floats:
-    """`apply` writes the matrix times `direction`, and `residual` starts as the right-hand side.
+    """`apply` writes the matrix times `direction`, and returns the curvature along it.
 
-    The preconditioner is `scaling`, or a `forest`.
+    `residual` starts as the right-hand side. The preconditioner is `scaling`, or a `forest`.
     """
     dtype = direction.dtype
     solution, image = (new_block(len(residual), dtype) for _ in range(2))
@@ -158,8 +163,7 @@ def _iterate(
         )
         if not active.any():
             break
-        apply(image)
-        curvature = _dots(direction, image)
+        curvature = apply(image)
         if not (curvature[active] > 0).all():
             break
         stride, previous = _ratio(energy, curvature, active), energy

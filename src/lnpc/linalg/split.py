@@ -6,6 +6,7 @@ D(D − L)⁻¹A(D − Lᵀ)⁻¹D. On a Laplacian that takes about half the ste
 
 from typing import Any
 
+import numba
 import numpy as np
 from scipy import sparse
 
@@ -44,10 +45,11 @@ class Split:
         _substitute(*self._down, scaled, work, None)
         return np.divide(work[: len(rhs)], self.jacobi[:, None], out=scaled)
 
-    def apply(self, work: Floats, direction: Floats, image: Floats) -> None:
+    def apply(self, work: Floats, direction: Floats, image: Floats) -> Floats:
+        """Write the new system times `direction`, and return each column's product with it."""
         _substitute(*self._up, direction, work, None)
         multiply_block(self._extra, work, work[len(image) :])
-        _substitute(*self._whole, direction, work, image)
+        return _substitute(*self._whole, direction, work, image)
 
     def restored(self, solution: Floats, work: Floats) -> Floats:
         """In place: the solution of the first system."""
@@ -80,9 +82,14 @@ def _substitute(
     rhs: Floats,
     work: Floats,
     sums: Floats | None,
-) -> None:
-    """Row by row, work = rhs + matrix @ work. `sums` get each row's old plus new value, times its pivot."""
-    total, last = row_on_stack(work), len(columns) - 1
+) -> Floats:
+    """Row by row, work = rhs + matrix @ work. `sums` get each row's old plus new value, times its pivot.
+
+    Returns the products of their columns with those of `rhs`, while both are at hand.
+    """
+    total, dots, last = row_on_stack(work), row_on_stack(work), len(columns) - 1
+    for c in range(BLOCK):
+        dots[c] = 0
     for place, row in enumerate(rows):
         ahead = rows[min(place + ROWS_AHEAD, len(rows) - 1)]
         prefetch_row(rhs, ahead)
@@ -99,6 +106,9 @@ def _substitute(
         if sums is not None:
             pivot = pivots[row]
             for c in range(BLOCK):
+                dots[c] += pivot * (work[row, c] + total[c]) * rhs[row, c]
+            for c in range(BLOCK):
                 sums[row, c] = pivot * (work[row, c] + total[c])
         for c in range(BLOCK):
             work[row, c] = total[c]
+    return numba.carray(dots, BLOCK).copy()
