@@ -111,13 +111,9 @@ class Combiner:
                 network.add_to(total[rows], np.flatnonzero(folds < 0), 1 / FOLDS, *features)
         return result
 
-    def corrections(self, rows: Ints, features: Floats) -> Floats:
-        """What `log_odds` adds to the first estimate, held out, for the pairs of `Inputs.at`."""
-        total, folds = np.zeros(len(rows), np.float32), self._folds[rows]
-        for fold, network in enumerate(self._networks):
-            own = np.flatnonzero((folds == fold) | (folds < 0))
-            total[own] += network(features[own])
-        return np.where(folds < 0, total / FOLDS, total)
+    def corrections(self, features: Floats) -> Floats:
+        """What all the networks add to the first estimate, for the pairs of `Inputs.at`."""
+        return np.mean([network(features) for network in self._networks], axis=0)
 
 
 def as_log_odds(estimate: Floats, rates: Floats) -> Floats:

@@ -81,6 +81,9 @@ class ReferenceFiles:
         listed = [next((own for own in (taxa[first], keys[first]) if own in known), None) for first in firsts]
         files = [self.organisms[first].inputs.all("sequences")[0].log.name for first in firsts]
         everything = np.ones(len(terms), bool)
+        allowed = [
+            taxonomy.possible(own, terms, ontology) if taxonomy and own else everything for own in listed
+        ]
         library = Library(
             proteins=proteins["title"][kept].to_list(),
             sequences=proteins["sequence"][kept].to_list(),
@@ -91,16 +94,12 @@ class ReferenceFiles:
             aspects=found["aspects"],
             evidence=evidence[kept],
             codes=codes,
-            possible=np.array(
-                [
-                    taxonomy.possible(own, terms, ontology) if taxonomy and own else everything
-                    for own in listed
-                ]
-            ),
+            # The references stand in for new genomes in training, so they are asked about the same terms.
+            possible=np.array([_without_foreign_components(found, own) for own in allowed]),
             model=model,
         )
         possible = _possible(taxonomy, taxon, terms, ontology) if taxonomy else everything
-        possible = possible & ~_foreign_components(found, possible)
+        possible = _without_foreign_components(found, possible)
         return References(library, sequences, possible, species(taxon or "") in keys)
 
     def _taxonomy(self, terms: Sequence[str], taxa: set[str]) -> Taxonomy | None:
@@ -123,16 +122,17 @@ def _possible(taxonomy: Taxonomy, taxon: str | None, terms: Sequence[str], ontol
     return anywhere
 
 
-def _foreign_components(found: Mapping[str, Any], possible: Mask) -> Mask:
-    """The components that the references have almost only by way of impossible ones.
+def _without_foreign_components(found: Mapping[str, Any], possible: Mask) -> Mask:
+    """Leave out the components that the references have almost only by way of impossible ones.
 
     GO allows a bacterium a "membrane-bounded organelle", but nuclei and mitochondria say nothing of it.
     """
     labels, hierarchy = found["labels"], found["hierarchy"]
     if hierarchy is None:
-        return np.zeros_like(possible)
+        return possible
     through_impossible = hierarchy.with_ancestors(sparse.csr_array(labels * ~possible) > 0).sum(axis=0)
-    return (np.array(found["aspects"]) == "C") & (through_impossible >= FOREIGN_SHARE * labels.sum(axis=0))
+    foreign = through_impossible >= FOREIGN_SHARE * labels.sum(axis=0)
+    return possible & ~(foreign & (np.array(found["aspects"]) == "C"))
 
 
 def _rows(organism: "Assembly", ontology: Ontology) -> tuple[pl.DataFrame, bool]:

@@ -36,7 +36,7 @@ class Library:
     """m × K: for each label, the number in `codes` of its best evidence. No label has number 0."""
     codes: Sequence[str]
     possible: Mask
-    """Species × K: the terms that GO's taxon constraints allow."""
+    """Species × K: the terms that can apply to each."""
     model: str | None = None
 
     @cached_property

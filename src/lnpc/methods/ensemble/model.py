@@ -33,7 +33,7 @@ class Ensemble:
     strongest: Sparse
     """n × n: the largest weights in each protein's first estimate."""
     annotated_log_odds: Floats | None = None
-    """The annotated rows again, with all the evidence that each has."""
+    """The annotated rows again, from all the evidence and all the combiner's networks, whose mean is steadier."""
     mixture: Mixture | None = None
     optional_shares: Mapping[str, Sparse] = field(default_factory=dict)
     """For each kind that is not in the kernel, its share of the case for each likely pair."""
@@ -88,10 +88,10 @@ def fit(
     def combine(terms: slice) -> list[Sparse]:
         found = sources.of(terms)
         inputs = found.inputs()
-        log_odds = combiner.log_odds(inputs, held_out=True) if combiner else inputs.log_odds
+        log_odds = combiner.log_odds(inputs, held_out=False) if combiner else inputs.log_odds
         shares = [_share(combiner, found, name, log_odds, data.priors[terms]) for name in mixture.optional]
         annotated[:, terms] = log_odds[rows]
-        if combiner and mixture.optional:
+        if combiner:
             log_odds[rows] = combiner.log_odds(found.inputs(sources.as_predicted), held_out=True)[rows]
         prior = logit(data.priors[terms])
         log_odds[scarce] = prior + trust[scarce, None] * (log_odds[scarce] - prior)
@@ -125,7 +125,7 @@ def _share(combiner: Combiner | None, found: Found, name: str, log_odds: Floats,
     if combiner is None or not len(pairs[0]):
         return sparse.csr_array(lead.shape, dtype=np.float32)
     without = found.inputs({name: np.zeros(len(lead), bool)}).at(*pairs)
-    gains = log_odds[pairs] - without[:, 0] - combiner.corrections(pairs[0], without)
+    gains = log_odds[pairs] - without[:, 0] - combiner.corrections(without)
     shares = sparse.csr_array((np.clip(gains / lead[pairs], 0, 1).round(2), pairs), lead.shape)
     shares.eliminate_zeros()
     return shares
