@@ -33,7 +33,7 @@ class Ensemble:
     strongest: Sparse
     """n × n: the largest weights in each protein's first estimate."""
     annotated_log_odds: Floats | None = None
-    """The annotated rows again, from all the evidence and all the combiner's networks, whose mean is steadier."""
+    """The annotated rows again, from all the evidence and the steadier mean of all the networks."""
     mixture: Mixture | None = None
     optional_shares: Mapping[str, Sparse] = field(default_factory=dict)
     """For each kind that is not in the kernel, its share of the case for each likely pair."""
