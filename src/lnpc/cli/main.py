@@ -29,7 +29,7 @@ LIBRARY_BYTES = 900_000_000  # the address space that NumPy, SciPy, Numba and Po
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    # The libraries bring a million lasting objects. Searching them for garbage takes a third of a second.
+    # The libraries bring many lasting objects, and searching those for garbage slows a short command.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)

@@ -1,4 +1,4 @@
-"""An incomplete Cholesky factor that costs no more than the product itself (Eisenstat, 1981).
+"""An incomplete Cholesky factor that costs no more than the product itself.
 
 With the links split into triangles L and Lᵀ, and the factor's pivots D, conjugate gradients run on
 D(D − L)⁻¹A(D − Lᵀ)⁻¹D. On a Laplacian that takes about half the steps.
